@@ -1,0 +1,1 @@
+"""Explore the fairness of decisions and models."""

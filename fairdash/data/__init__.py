@@ -1,0 +1,1 @@
+"""From a file to the rows, groups and columns of a study."""

@@ -1,0 +1,1 @@
+"""Fairness notions with their intervals and verdicts."""

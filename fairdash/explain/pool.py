@@ -1,0 +1,48 @@
+"""Real people, from whose values the explainers assemble synthetic ones."""
+
+from collections.abc import Callable, Collection
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
+
+Pipeline = Callable[[pd.DataFrame], np.ndarray]
+"""From people, in the user's own columns, to one number each."""
+
+
+def is_quantity(column: pd.Series) -> bool:
+    return is_numeric_dtype(column.dtype) and not is_bool_dtype(column.dtype)
+
+
+def as_numbers(column: pd.Series) -> np.ndarray:
+    return column.to_numpy(dtype=float, na_value=np.nan)
+
+
+def value_codes(column: pd.Series) -> np.ndarray:
+    """0, 1, 2… for the column's distinct values, of which "missing" is one."""
+    return pd.factorize(column, use_na_sentinel=False)[0]
+
+
+def at_most(frame: pd.DataFrame, most: int, rng: np.random.Generator) -> pd.DataFrame:
+    """The frame, or a random sample of it if it has more rows than `most`."""
+    if len(frame) <= most:
+        return frame
+    return frame.iloc[np.sort(rng.choice(len(frame), most, replace=False))]
+
+
+def stacked(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    """`rows` and then `others`, numbered from 0."""
+    return pd.concat([rows, others[rows.columns]], ignore_index=True)
+
+
+def assembled(pool: pd.DataFrame, donors: Callable[[int], np.ndarray]) -> pd.DataFrame:
+    """People whose value in column j is copied from the pool's rows `donors(j)`."""
+    columns = {
+        name: pd.Series(column.array.take(donors(j)), dtype=column.dtype, copy=False)
+        for j, (name, column) in enumerate(pool.items())
+    }
+    return pd.DataFrame(columns, copy=False)
+
+
+def used_mask(columns: pd.Index, used: Collection[str] | None) -> np.ndarray:
+    return np.ones(len(columns), dtype=bool) if used is None else columns.isin(list(used))

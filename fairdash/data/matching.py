@@ -1,6 +1,8 @@
 """When two spellings are the same value or the same column."""
 
 import difflib
+import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
@@ -104,3 +106,9 @@ def as_categories(series: pd.Series) -> pd.Categorical:
     if values.categories.dtype == "str":
         return values
     return values.rename_categories(pd.Index(map(as_text, values.categories), dtype="str"))
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a column name: "employeeID_2" has "employee", "id" and "2"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFC", name))
+    return re.findall(r"[^\W\d_]+|\d+", spaced.lower())

@@ -1,0 +1,70 @@
+"""Results kept in memory, bounded in bytes, each filed under the table that it derives from."""
+
+import pickle
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+Value = TypeVar("Value")
+
+MOST_BYTES = 1_000_000_000
+_ABSENT = object()
+
+
+def size_in_bytes(value: object) -> int:
+    # Out-of-band pickling measures arrays without copying them.
+    buffers: list[pickle.PickleBuffer] = []
+    rest = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+    return len(rest) + sum(memoryview(buffer).nbytes for buffer in buffers)
+
+
+_results: LRUCache[tuple[str, Hashable], tuple[Any, int]] = LRUCache(
+    MOST_BYTES, getsizeof=lambda entry: entry[1]
+)
+_computing: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+_lock = threading.Lock()
+_owner: ContextVar[str | None] = ContextVar("owner", default=None)
+
+
+@contextmanager
+def owned_by(fingerprint: str) -> Iterator[None]:
+    """File what the enclosed work remembers under this table."""
+    token = _owner.set(fingerprint)
+    try:
+        yield
+    finally:
+        _owner.reset(token)
+
+
+def remembered(key: Hashable, compute: Callable[[], Value]) -> Value:
+    """Compute once for each key, however many threads ask. The value must pickle.
+
+    Outside `owned_by` nothing is kept, so an estimator used alone holds on to no data.
+    """
+    owner = _owner.get()
+    if owner is None:
+        return compute()
+    with _lock:
+        turn = _computing.setdefault((owner, key), threading.RLock())
+    with turn:
+        with _lock:
+            value, _ = _results.get((owner, key), (_ABSENT, 0))
+        if value is _ABSENT:
+            value = compute()
+            size = size_in_bytes(value)
+            if size <= _results.maxsize:
+                with _lock:
+                    _results[owner, key] = value, size
+        return value
+
+
+def forget(fingerprint: str | None = None) -> None:
+    """Release all that derives from one table, or from every table."""
+    with _lock:
+        for key in [key for key in _results if fingerprint in (None, key[0])]:
+            del _results[key]

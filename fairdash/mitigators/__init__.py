@@ -1,0 +1,1 @@
+"""Methods that reduce unfairness. Each is a scikit-learn estimator and a catalogue entry."""

@@ -1,0 +1,1 @@
+"""Methods that work at more than one stage."""

@@ -1,0 +1,1 @@
+"""Encoding and the base learners."""

@@ -1,0 +1,1 @@
+"""Causal graphs, the effects that they identify, and counterfactual twins."""

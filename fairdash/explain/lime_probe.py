@@ -9,17 +9,17 @@ from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy import sparse, special
 
 from fairdash.explain.explanation import Explanation
 from fairdash.explain.pool import (
     as_numbers,
     assembled,
     at_most,
+    bin_codes,
     is_quantity,
     stacked,
     used_mask,
-    value_codes,
 )
 
 # These three are lime's defaults. The kernel's width is this times the root of the column count.
@@ -43,13 +43,14 @@ class LimeProbe:
         pool = stacked(rows, at_most(background, 2 * draws, rng))
         donors = np.empty((width, count + draws), dtype=np.int32)
         donors[:, :count] = np.arange(count)
-        donors[:, count:] = rng.integers(count, len(pool), (width, draws), dtype=np.int32)
+        bins = np.empty(donors.shape, dtype=np.int16)
+        for j, (_, column) in enumerate(pool.items()):
+            binned = bin_codes(column, column.iloc[count:])
+            donors[j, count:] = count + _draw(column.iloc[count:], binned[count:], draws, rng)
+            bins[j] = binned[donors[j]]
 
         self.rows = rows
         self.samples = assembled(pool, lambda j: donors[j])
-        bins = np.stack(
-            [_bins(column, count)[donors[j]] for j, (_, column) in enumerate(pool.items())]
-        )
         self._row_bins, self._drawn_bins = bins[:, :count], bins[:, count:]
         self._weights = self._kernel()
         self._normal = self._normals(np.arange(width)) if width <= MOST_COLUMNS_FITTED else None
@@ -120,16 +121,26 @@ class LimeProbe:
         return np.sort(columns[np.argsort(-explained, kind="stable")[:SHORTLIST]])
 
 
-def _bins(column: pd.Series, explained: int) -> np.ndarray:
-    """A category's code or a number's quartile in the background. Missing is a bin of its own."""
+def _draw(column: pd.Series, bins: np.ndarray, draws: int, rng: np.random.Generator) -> np.ndarray:
+    """Positions in the column: bins by their frequency, and within a bin as lime draws.
+
+    lime draws a number from a normal curve fitted to its bin and cut off at the bin's edges.
+    Here the nearest real value stands in for it, so that nobody gets 2.4 children.
+    """
     if not is_quantity(column):
-        codes = value_codes(column)
-        # The explained rows come first, so higher codes are values that none of them has.
-        return np.minimum(codes, explained).astype(np.min_scalar_type(-explained - 2))
-    values = as_numbers(column)
-    known = values[explained:][np.isfinite(values[explained:])]
-    edges = np.unique(np.percentile(known, [25, 50, 75])) if len(known) else known
-    if len(known) and edges[-1] == known.max():
-        # lime would put a 0/1 column that is mostly 1 in a single bin, and never see it matter.
-        edges = np.unique(np.append(edges, np.nextafter(edges[-1], -np.inf)))
-    return np.where(np.isnan(values), 5, np.searchsorted(edges, values)).astype(np.int8)
+        return rng.integers(len(column), size=draws)
+    values, positions, counts = np.unique(as_numbers(column), return_index=True, return_counts=True)
+    chances = counts / len(column)
+    finite = np.isfinite(values)
+    edge = values[finite].min(initial=np.inf)
+    for number in np.unique(bins[positions[finite]]):
+        inside = finite & (bins[positions] == number)
+        known, shares = values[inside], chances[inside]
+        if len(known) > 1:
+            mean = np.average(known, weights=shares)
+            spread = np.sqrt(np.average((known - mean) ** 2, weights=shares))
+            cuts = np.concatenate([[edge], (known[1:] + known[:-1]) / 2, known[-1:]])
+            mass = np.diff(special.ndtr((cuts - mean) / spread)).clip(0)
+            chances[inside] = mass * shares.sum() / mass.sum()
+        edge = known[-1]
+    return rng.choice(positions, draws, p=chances)

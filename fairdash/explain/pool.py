@@ -23,6 +23,19 @@ def value_codes(column: pd.Series) -> np.ndarray:
     return pd.factorize(column, use_na_sentinel=False)[0]
 
 
+def bin_codes(column: pd.Series, reference: pd.Series, bins: int = 4) -> np.ndarray:
+    """A category's code, or a number's quantile bin in `reference`. Missing is its own bin."""
+    if not is_quantity(column):
+        return value_codes(column)
+    values, known = as_numbers(column), as_numbers(reference)
+    known = known[np.isfinite(known)]
+    edges = np.unique(np.quantile(known, np.arange(1, bins) / bins)) if len(known) else known
+    if len(known) and edges[-1] == known.max():
+        # Otherwise a 0/1 column that is mostly 1 falls in a single bin, and never seems to matter.
+        edges = np.unique(np.append(edges, np.nextafter(edges[-1], -np.inf)))
+    return np.where(np.isnan(values), bins + 1, np.searchsorted(edges, values))
+
+
 def at_most(frame: pd.DataFrame, most: int, rng: np.random.Generator) -> pd.DataFrame:
     """The frame, or a random sample of it if it has more rows than `most`."""
     if len(frame) <= most:

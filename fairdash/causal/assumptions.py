@@ -9,8 +9,9 @@ from fairdash.words import listed
 def effect_assumptions(paths: Paths, sensitive: str, outcome: str) -> list[str]:
     if paths.confounders:
         total = (
-            f"The total effect assumes that {sensitive} does not shape {listed(paths.confounders)}, "
-            f"and that nothing else lies behind both {sensitive} and {outcome}."
+            f"The total effect assumes that {sensitive} does not shape "
+            f"{listed(paths.confounders)}, and that nothing else lies behind both {sensitive} and "
+            f"{outcome}."
         )
     else:
         total = (

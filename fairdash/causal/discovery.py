@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.metrics import mutual_info_score
 
 from fairdash.causal.graph import CausalGraph, Edge, Edges
-from fairdash.causal.regression import finite_numbers, common_codes
+from fairdash.causal.regression import common_codes, finite_numbers
 from fairdash.causal.starter import fixed_at_birth
 
 MOST_COLUMNS = 10

@@ -16,8 +16,9 @@ from fairdash.data.matching import find_column, match_key
 from fairdash.errors import InputError
 from fairdash.words import listed
 
-DECISION = "the model's decision"
+DECISION = "the decision"
 MOST_PEOPLE = 1_000_000
+LARGE_GROUP = 100
 
 
 def outcome_column(dataset: Dataset) -> str:
@@ -68,6 +69,19 @@ class Question:
         raise InputError(
             f'{self.column} has no group "{name}". Its groups are {listed(self.names, most=30)}.'
         )
+
+    def widest_pair(self) -> tuple[str, str]:
+        """The group that fares worst and the one that fares best, passing over small ones."""
+        dataset = self.dataset
+        outcome = dataset.label if dataset.label is not None else dataset.decision
+        assert outcome is not None
+        people = np.ones(len(outcome)) if dataset.weight is None else dataset.weight
+        sums = pd.DataFrame({"people": people, "positive": people * outcome}).groupby(self.groups)
+        sums = sums.sum()
+        large = sums[sums.people >= LARGE_GROUP]
+        sums = large if len(large) > 1 else sums
+        order = (sums.positive / sums.people).sort_values(ascending=not dataset.roles.harmful).index
+        return order[0], order[-1]
 
     def deciding(self) -> "Question":
         """The same, with a node for decisions, which may rest on any input in the graph."""

@@ -15,6 +15,7 @@ ENTRIES = (
         has_strength=False,
         tasks=("classification", "regression"),
         needs_group_to_decide=True,
+        uses_graph=True,
         departs=(
             "The paper's third level, with curved relations and a spread that may vary with the "
             "causes. Affected categories and rare counts are left out, as in its first level."

@@ -26,11 +26,12 @@ class Counterfactual(Wrapper):
 
     def _fit(self, rows: Rows) -> None:
         self.structure_ = None
+        self.dropped_: list[str] = []
         if self.strength:
             sensitive = list(rows.sensitive)
             graph = completed(tuple(self.graph), sensitive, list(rows.X))
             self.structure_ = StructuralModel(_with_groups(rows), graph, sensitive)
-            self._describe(rows, self.structure_)
+            self._review(rows, self.structure_)
         self._fit_inner(rows)
 
     def _inputs(self, rows: Rows) -> Rows:
@@ -42,10 +43,12 @@ class Counterfactual(Wrapper):
             X[name] = residual.to_numpy()
         return replace(rows, X=X)
 
-    def _describe(self, rows: Rows, structure: StructuralModel) -> None:
+    def _review(self, rows: Rows, structure: StructuralModel) -> None:
         inputs = self._inputs(rows.take(np.arange(1))).X
         removed = [name for name in structure.descendants if name not in inputs]
         adjusted = [name for name in structure.descendants if name in inputs]
+        read = {cause for name in adjusted for cause in structure.mechanisms[name].design.terms}
+        self.dropped_ = [name for name in removed if name not in read]
         if not len(inputs.columns):
             raise InputError(
                 "Counterfactual training has nothing to learn from: the graph lets the group "

@@ -25,6 +25,9 @@ class Counts:
     selected: Any = None
 
     def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, list | tuple):  # Adding lists would join them.
+                object.__setattr__(self, name, np.array(value, dtype=float))
         if self.n is None:
             object.__setattr__(self, "n", self.tp + self.fp + self.fn + self.tn)
         if self.selected is None:

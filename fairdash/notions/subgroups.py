@@ -102,24 +102,27 @@ def find_subgroups(
         rules.append(rule)
         remaining &= ~_holds(rule, columns)
 
-    confirmed = []
+    def test(inside: np.ndarray, among: np.ndarray) -> tuple[float, ...] | None:
+        sides = np.array([inside, ~inside]) * among
+        measures = Measures.of_shares([""], [""], (sides @ count)[None], (sides @ total)[None])
+        both, others = np.ones(2, dtype=bool), len(rules) - 1
+        pairs, _ = compare(
+            measures, both, tolerance, other_tests=others, four_fifths=rate is SELECTION
+        )
+        if not pairs.shown.any() or (pairs.upper[0] == 0) != more_is_worse:
+            return None
+        gap = pairs.size[0], pairs.low[0], pairs.high[0]
+        return tuple(map(float, (weight @ inside, measures.total[0, 0], *measures.value[0], *gap)))
+
+    confirmed, unexplained = [], 1 - share
     for rule in rules:
         inside = _holds(rule, columns)
-        sides = np.array([inside, ~inside]) * (1 - share)
-        measures = Measures.of_shares([""], [""], (sides @ count)[None], (sides @ total)[None])
-        pairs, _ = compare(
-            measures,
-            np.ones(2, dtype=bool),
-            tolerance,
-            other_tests=len(rules) - 1,
-            four_fifths=rate is SELECTION,
-        )
-        if pairs.shown.any() and (pairs.upper[0] == 0) == more_is_worse:
-            figures = (weight @ inside, measures.total[0, 0], *measures.value[0])
-            gap = (pairs.size[0], pairs.low[0], pairs.high[0])
+        # A subgroup must not owe its gap to overlapping with one that is already reported.
+        if (figures := test(inside, 1 - share)) and test(inside, unexplained):
             description = " and ".join(columns[c].texts[i] for c, i in sorted(rule))
             used = tuple(dict.fromkeys(columns[c].column for c, _ in sorted(rule)))
-            confirmed.append(Subgroup(description, used, *map(float, (*figures, *gap))))
+            confirmed.append(Subgroup(description, used, *figures))
+            unexplained = unexplained * ~inside
     confirmed.sort(key=lambda subgroup: -subgroup.gap)
     return SubgroupSearch(rate, tuple(confirmed), len(rules), tuple(c.column for c in columns))
 

@@ -174,7 +174,10 @@ class _Contrast:
         chance = full.chance(self.inside, self.pair)
         expected = full.mean(self.outcome, self.inside)
         with_base_mediators = self.background.mean(expected, self.base)
-        weights = _weights(self.inside, 1 - chance, chance * self.chance_base)
+        # Where the reference group is all but absent, its mediators cannot be imitated.
+        imitable = self.chance_base * RARITY >= self.base.mean()
+        wanted = np.divide(1 - chance, self.chance_base, np.zeros(len(chance)), where=imitable)
+        weights = _weights(self.inside, wanted, chance)
         crossed = (
             with_base_mediators
             + self.to_everyone * (expected - with_base_mediators)
@@ -194,5 +197,5 @@ def _weights(members: np.ndarray, wanted: np.ndarray | float, present: np.ndarra
     """Weights on the members, zero on others, with mean 1, that undo how they were selected."""
     weights = members * np.maximum(wanted, 1e-9) / np.maximum(present, 1e-9)
     # One badly predicted row must not outweigh its group (Ionides, 2008).
-    weights = np.minimum(weights, np.median(weights[members]) * 4 * math.sqrt(members.sum()))
+    weights = np.minimum(weights, weights[members].mean() * math.sqrt(members.sum()))
     return weights / weights.mean()

@@ -12,7 +12,7 @@ from fairdash.progress import steps
 
 MOST_TRAINING_ROWS = 30_000
 MOST_CATEGORIES = 60
-ROWS_PER_CELL = 10
+ROWS_PER_CELL = 15
 
 
 def finite_numbers(column: pd.Series) -> pd.Series | None:
@@ -32,8 +32,8 @@ def common_codes(column: pd.Series, most: int) -> np.ndarray:
 class Regression:
     """E[target | columns] for every row, learned from the rows marked in `among`.
 
-    Where the columns take only a few combinations of values, this is the plain mean of each, which
-    is exact. Otherwise it is gradient boosting, fitted without the row's own fold.
+    Where the columns take a few well-filled combinations of values, this is the exact mean of
+    each. Otherwise it is gradient boosting, fitted without the row's own fold.
     """
 
     def __init__(self, frame: pd.DataFrame, folds: list[Split], smallest_group: int) -> None:
@@ -50,7 +50,8 @@ class Regression:
             if cells is not None:
                 codes, values = pd.factorize(self._matrix[:, at], use_na_sentinel=False)
                 cells, seen = pd.factorize(cells * len(values) + codes)
-                cells = cells if len(seen) * ROWS_PER_CELL <= smallest_group else None
+                least = min(np.bincount(cells).min(), smallest_group / len(seen))
+                cells = cells if least >= ROWS_PER_CELL else None
         self._cells = cells
 
     def chance(self, event: np.ndarray, among: np.ndarray) -> np.ndarray:

@@ -101,3 +101,10 @@ def test_one_answer_for_everyone_gives_zero_with_an_open_interval():
     frame["wealth"] = np.nan
     found = effects(frame, groups, np.zeros(300))
     assert found.direct.low < found.direct.value == 0 < found.direct.high
+
+
+def test_a_sparse_confounder_does_not_let_a_few_rows_decide():
+    frame, groups, outcome, truth = world(4_000, seed=2)
+    frame["wealth"] = (8 * frame.wealth).round()
+    direct = effects(frame, groups, outcome, Paths(("wealth",), PATHS.mediators)).direct
+    assert direct.low < truth["direct"] < direct.high < direct.low + 0.1

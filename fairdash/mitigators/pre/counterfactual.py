@@ -60,6 +60,9 @@ class Counterfactual(Wrapper):
                 "No causal graph was given, so the group is taken to affect every column that "
                 "is not fixed at birth. Draw one on the Causes page."
             )
+        named = {column for edge in self.graph for column in edge}
+        if self.graph and (outside := [name for name in inputs if name not in (*named, *adjusted)]):
+            self.notes_.append(f"Not in the graph, so used unchanged: {listed(outside, most=5)}.")
         if adjusted:
             self.notes_.append(f"The group's influence was taken out of {listed(adjusted)}.")
         if removed:

@@ -2,9 +2,10 @@
 
 from fairdash.errors import InputError
 
-MAX_MEGABYTES = 1_000
-MAX_BYTES = MAX_MEGABYTES * 1_000_000
-"""Of a file, after unpacking."""
+MAX_MEGABYTES = 500
+"""Of an upload, and of what any packed file unpacks to."""
+MAX_MEGABYTES_ON_DISK = 2_000
+"""Of a file that is named on the command line or in Python."""
 MAX_COLUMNS = 2_000
 MAX_CELLS = 250_000_000
 MAX_SHEET_CELLS = 30_000_000
@@ -14,10 +15,13 @@ MAX_GROUPS = 200
 SMALLER = "Save only the columns that you need, or a random sample of the rows."
 
 
-def check_bytes(size: int, unpacked: bool = False) -> None:
-    if size > MAX_BYTES:
-        verb = "unpacks to" if unpacked else "holds"
-        raise InputError(f"The file {verb} more than the limit of {MAX_MEGABYTES:,} MB. {SMALLER}")
+def check_bytes(size: int, megabytes: int = MAX_MEGABYTES, verb: str = "holds") -> None:
+    if size > megabytes * 2**20:
+        raise InputError(f"The file {verb} more than the limit of {megabytes:,} MB. {SMALLER}")
+
+
+def check_unpacked(size: int) -> None:
+    check_bytes(size, MAX_MEGABYTES, "unpacks to")
 
 
 def check_shape(rows: int, columns: int) -> None:

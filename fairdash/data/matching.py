@@ -21,7 +21,7 @@ SPREADSHEET_ERRORS = (
 )
 ALWAYS_MISSING = ("", "?", "n/a", "nan", "null", "<na>", "\\n", *SPREADSHEET_ERRORS)
 """Keys that never name a category. "NA" is not among them: it is also Namibia."""
-MISSING_MARKERS = (*ALWAYS_MISSING, "na", "n.a", "-", "--", "–", "—")
+MISSING_MARKERS = (*ALWAYS_MISSING, "na", "n.a", "-", "--")
 """Keys that mean "no value" among numbers, dates, labels and decisions."""
 
 
@@ -53,8 +53,9 @@ def match_keys(texts: pa.Array) -> pa.Array:
         keys = pc.ascii_lower(keys)
     else:
         # Through upper case, so that both forms of a Greek sigma end as one.
-        keys = pc.utf8_lower(pc.utf8_upper(pc.utf8_normalize(keys, "NFD")))
-        keys = pc.replace_substring(pc.replace_substring(keys, "ß", "ss"), "’", "'")
+        keys = pc.utf8_lower(pc.utf8_upper(pc.utf8_normalize(keys, "NFKD")))
+        for fancy, plain in (("ß", "ss"), ("’", "'"), ("–", "-"), ("—", "-")):
+            keys = pc.replace_substring(keys, fancy, plain)
     if pc.any(pc.match_substring(keys, ".")).as_py():
         keys = pc.replace_substring_regex(keys, r"^(-?\d+\.\d*?)0+$", r"\1")
         keys = pc.replace_substring_regex(keys, r" ?\.$", "")
@@ -85,6 +86,9 @@ def find_column(columns: Iterable[str], name: object) -> str:
     keys = match_keys(pa.array(names, pa.string())).to_pylist()
     wanted = match_key(name)
     found = [column for column, key in zip(names, keys, strict=True) if key == wanted]
+    if not found and (words := name_words(str(name))):
+        found = [column for column in names if name_words(column) == words]
+        found = [column for column in found if re.fullmatch(r"[\w -]+", f"{column}{name}")]
     if len(found) == 1:
         return found[0]
     if found:

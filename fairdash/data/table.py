@@ -1,8 +1,12 @@
 """A typed table, with what was guessed and changed on the way from its file."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
+
+from fairdash.errors import InputError
+from fairdash.words import listed
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class Change:
     text: str
     count: int
     column: str | None = None
+    important: bool = False
+    """Whether it could move a result, so that it belongs among the result's notes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,3 +49,31 @@ class Table:
     guessed: ReadOptions = field(default_factory=ReadOptions)
     """What the reader used in the end."""
     changes: tuple[Change, ...] = ()
+    skipped: dict[str, int] = field(default_factory=dict)
+    """Data rows of the file that are not in `frame`: reason to number of rows."""
+    sheets: tuple[str, ...] = ()
+    """The sheets to choose from, if the file is a workbook."""
+    accented: tuple[str, ...] = ()
+    """Words of a text file that depend on its encoding, by which to check the guess."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(change.text for change in self.changes if change.important)
+
+
+class AmbiguousFile(InputError):
+    """The file can be read in several ways, and one field of `ReadOptions` settles it."""
+
+    def __init__(self, question: str, field: str, choices: dict[Any, str]) -> None:
+        super().__init__(question, field, choices)
+        self.question = question
+        self.field = field
+        self.choices = choices
+        """Each value of the field, with what it means in plain words."""
+
+    def __str__(self) -> str:
+        ways = (
+            f'"{value}"' if meaning == value else f'"{value}" ({meaning})'
+            for value, meaning in self.choices.items()
+        )
+        return f"{self.question} Set the option {self.field} to {listed(ways, last='or')}."

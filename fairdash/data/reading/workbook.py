@@ -1,0 +1,107 @@
+"""Reads one sheet of an Excel workbook into columns of text."""
+
+import io
+import re
+import zipfile
+from functools import reduce
+
+import pyarrow as pa
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from fairdash.data import limits
+from fairdash.data.matching import match_key
+from fairdash.data.reading.cells import Cells, Grid, cell_text
+from fairdash.data.reading.layout import HEAD_ROWS, NO_ROWS, Row, find_layout
+from fairdash.data.table import AmbiguousFile, Change, ReadOptions
+from fairdash.errors import InputError
+from fairdash.words import listed
+
+FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d{1,12})["'][^<>]*(?<!/)>""")
+
+
+def check_spans(archive: zipfile.ZipFile) -> None:
+    """A sheet is held as a full rectangle, so one cell in a far corner would take gigabytes."""
+    for member in archive.infolist():
+        rows = columns = 0
+        with archive.open(member) as part:
+            rest = b""
+            while block := part.read(1 << 22):
+                if cells := FILLED_CELL.findall(rest + block):
+                    letters, numbers = zip(*cells, strict=True)
+                    rows = max(rows, *map(int, set(numbers)))
+                    columns = max(columns, *map(_column_number, set(letters)))
+                    limits.check_sheet(rows, columns)
+                rest = block[-500:]
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - 64, letters[:8].upper(), 0)
+
+
+def read_workbook(raw: bytes, options: ReadOptions) -> Grid:
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        sheets = {s.name: s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet}
+        shown = [name for name, s in sheets.items() if s.visible == SheetVisibleEnum.Visible]
+        sheet = _choose_sheet(book, list(sheets), shown, options.sheet)
+        limits.check_shape(sheet.height, sheet.width)
+        rows = sheet.to_python(preserve_errors=True)
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in the Rust reader is not an Exception
+        raise InputError(
+            "The workbook cannot be opened: it is damaged, has a password, or is no Excel file. "
+            "Save it again as xlsx or CSV, without a password."
+        ) from error
+    top = 1 + (sheet.start or (0, 0))[0]
+    head = rows[: HEAD_ROWS + (options.header or 0)]
+    layout = find_layout(
+        [Row(line, list(map(_text, row))) for line, row in enumerate(head, top)], options.header
+    )
+    data = rows[layout.first_line - top :]
+    columns = [
+        Cells.of(pa.array([_text(row[place]) for row in data], pa.string()).dictionary_encode())
+        for place in range(sheet.width)
+    ]
+    changes = list(layout.changes)
+    if len(shown) > 1 and options.sheet is None:
+        others = listed(f'"{name}"' for name in shown if name != sheet.name)
+        changes.insert(
+            0, Change(f'Read the sheet "{sheet.name}", not {others}.', 1, important=True)
+        )
+
+    def line_of(cell: str) -> int | None:
+        return next((line for line, row in enumerate(rows, top) if cell in row), None)
+
+    guessed = ReadOptions(sheet=sheet.name, header=layout.header)
+    return Grid(
+        layout.names, list(columns), guessed, changes, sheets=tuple(sheets), line_of=line_of
+    )
+
+
+def _text(value: object) -> str:
+    return cell_text(getattr(value, "value", value))  # an error cell holds its text in `value`
+
+
+def _choose_sheet(
+    book: CalamineWorkbook, names: list[str], shown: list[str], wanted: str | None
+) -> CalamineSheet:
+    """The sheet that was asked for, or the only one that holds more than notes."""
+    if wanted is not None:
+        found = [name for name in names if match_key(name) == match_key(wanted)]
+        if not found:
+            choices = {name: name for name in names}
+            raise AmbiguousFile(f'The workbook has no sheet "{wanted}".', "sheet", choices)
+        return book.get_sheet_by_name(wanted if wanted in found else found[0])
+    largest, sizes = None, {}
+    for name in shown or names:
+        sheet = book.get_sheet_by_name(name)
+        sizes[name] = max(0, sheet.height - 1) * max(0, sheet.width - 0.99)
+        if largest is None or sizes[name] > sizes[largest.name]:
+            largest = sheet
+    if largest is None or not sizes[largest.name]:
+        raise InputError(NO_ROWS)
+    tables = {name: name for name, size in sizes.items() if size >= sizes[largest.name] / 5}
+    if len(tables) > 1:
+        raise AmbiguousFile("The workbook has several sheets with a table.", "sheet", tables)
+    return largest

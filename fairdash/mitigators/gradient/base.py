@@ -3,7 +3,7 @@
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from fairdash.mitigators.base import Mitigator
 from fairdash.mitigators.gradient.batches import (
@@ -30,7 +30,7 @@ class GradientMitigator(Mitigator):
 
     def _start(self, rng: np.random.Generator) -> Params:
         """The untrained parameters, for `width_` inputs and `slots_` groups."""
-        return {"model": linear(self.width_)}
+        return {"model": linear(self.width_, bias=self.prior_)}
 
     def _per_row(self, rows: Rows, x: Any) -> dict[str, Any]:
         """The float32 arrays, dense or sparse, whose rows make a batch."""
@@ -62,6 +62,11 @@ class GradientMitigator(Mitigator):
         x.resize(len(rows), self.width_)
         return x
 
+    def _is_sensitive(self, rows: Rows) -> np.ndarray:
+        """Which of the `width_` encoded columns come from a sensitive column."""
+        flags = rows.X.columns.isin(rows.sensitive.columns)[self.encoder_.sources_]
+        return np.pad(flags, (0, self.width_ - len(flags)))
+
     def _prepare(self, rows: Rows) -> None:
         """Learn the encoding of the columns and of the label."""
         self.encoder_ = Encoder("sparse").fit(rows.X)
@@ -69,6 +74,8 @@ class GradientMitigator(Mitigator):
         self.slots_ = padded_size(len(rows.group_names), LEAST_SLOTS)
         amounts = self.task == "regression"
         self.centre_, self.scale_ = (rows.y.mean(), rows.y.std() or 1.0) if amounts else (0, 1)
+        # Starting at the base rate saves a rare outcome from using up the steps to get there.
+        self.prior_ = 0.0 if amounts else logit((rows.y.sum() + 0.5) / (len(rows) + 1))
 
     def _fit(self, rows: Rows) -> None:
         self._prepare(rows)
@@ -84,3 +91,11 @@ class GradientMitigator(Mitigator):
             block = slice(start, start + BLOCK)
             output[block] = self._output(x[block], rows.groups[block])
         return output * self.scale_ + self.centre_ if self.task == "regression" else expit(output)
+
+
+class GroupBlind(GradientMitigator):
+    """A method that never sees the groups: not in training, and not among its inputs."""
+
+    def _training_rows(self, X: Any, y: Any, sensitive_features: Any) -> Rows:
+        hidden = Rows.of(X, None, sensitive_features).sensitive.columns
+        return super()._training_rows(X, y, None).without(hidden)

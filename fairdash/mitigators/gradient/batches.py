@@ -7,6 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from fairdash.mitigators.gradient.trainer import ROUND, Sampler
+from fairdash.mitigators.rows import Rows
+from fairdash.words import listed
 
 LEAST_WIDTH = 32
 LEAST_SLOTS = 8
@@ -22,6 +24,20 @@ def one_hot(codes: np.ndarray, slots: int) -> Any:
     known = np.flatnonzero(codes >= 0)
     ones = np.ones(len(known), np.float32)
     return sparse.csr_array((ones, (known, codes[known])), shape=(len(codes), slots))
+
+
+def compared_sets(rows: Rows, notion: str) -> np.ndarray:
+    """Two columns of 0 and 1: the sets of rows within which the notion compares groups."""
+    nobody = np.zeros(len(rows), bool)
+    sets = {
+        "statistical_parity": (~nobody, nobody),
+        "equal_opportunity": (rows.y == 1, nobody),
+        "predictive_equality": (rows.y == 0, nobody),
+        "equalized_odds": (rows.y == 1, rows.y == 0),
+    }
+    if notion not in sets:
+        raise ValueError(f"notion must be {listed(sets, last='or')}, not {notion}.")
+    return (np.column_stack(sets[notion]) & (rows.groups >= 0)[:, None]).astype(np.float32)
 
 
 def gathered(per_row: Mapping[str, Any], positions: np.ndarray) -> dict[str, np.ndarray]:

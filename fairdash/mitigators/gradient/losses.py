@@ -38,3 +38,18 @@ def mean_over(values: Array, weights: Array) -> Array:
 def group_entropy(logits: Array, member: Array, present: Array) -> Array:
     """Each row's cross-entropy for a guess at its group; 0 for a row that has none."""
     return -(member * jax.nn.log_softmax(jnp.where(present > 0, logits, -30.0))).sum(axis=-1)
+
+
+def square_weight(strength: Array) -> Array:
+    """A weight from 0 to 20 under which a squared penalty shrinks its gap about evenly."""
+    return strength / (1.05 - strength)
+
+
+def eased_in(batch: Batch) -> Array:
+    """From 0 to 1 over the first steps, so that a penalty meets a model that has a shape."""
+    return jnp.clip(10 * batch.progress - 0.5, 0, 1)
+
+
+def centred(values: Array, weights: Array) -> Array:
+    """Each column less its weighted mean over rows."""
+    return values - weights @ values / jnp.maximum(weights.sum(), TINY)

@@ -10,9 +10,9 @@ Layers = list[tuple[Array, Array]]
 LEAK = 0.1
 
 
-def linear(inputs: int, outputs: int = 1) -> Layers:
-    """One layer that starts at zero."""
-    return [(np.zeros((inputs, outputs)), np.zeros(outputs))]
+def linear(inputs: int, outputs: int = 1, bias: float = 0.0) -> Layers:
+    """One layer whose weights start at zero."""
+    return [(np.zeros((inputs, outputs)), np.full(outputs, bias, float))]
 
 
 def network(rng: np.random.Generator, *widths: int) -> Layers:

@@ -1,10 +1,12 @@
 """Results kept in memory, bounded in bytes, each filed under the table that it derives from."""
 
+import io
 import pickle
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from types import FunctionType
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -16,11 +18,18 @@ MOST_BYTES = 1_000_000_000
 _ABSENT = object()
 
 
+class _Measurer(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        unnamed = isinstance(value, FunctionType) and "<" in value.__qualname__
+        return (int, ()) if unnamed else NotImplemented
+
+
 def size_in_bytes(value: object) -> int:
     # Out-of-band pickling measures arrays without copying them.
     buffers: list[pickle.PickleBuffer] = []
-    rest = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
-    return len(rest) + sum(memoryview(buffer).nbytes for buffer in buffers)
+    rest = io.BytesIO()
+    _Measurer(rest, protocol=5, buffer_callback=buffers.append).dump(value)
+    return rest.tell() + sum(memoryview(buffer).nbytes for buffer in buffers)
 
 
 _results: LRUCache[tuple[str, Hashable], tuple[Any, int]] = LRUCache(

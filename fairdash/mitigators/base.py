@@ -115,6 +115,14 @@ class Wrapper(Mitigator):
         return chances_of(self.estimator_, self._inputs(rows))
 
 
+def decides_by_score(fitted: Any) -> bool:
+    """Whether the decision is only the score at the usual threshold, so one pass gives both."""
+    if not isinstance(fitted, Mitigator) or type(fitted)._chance is Mitigator._chance:
+        return True
+    passes_on = isinstance(fitted, Wrapper) and type(fitted)._chance is Wrapper._chance
+    return passes_on and decides_by_score(getattr(fitted, "estimator_", None))
+
+
 class PostProcessor(Wrapper):
     """A mitigator that needs only scores and groups, so it also works on a vendor's scores.
 

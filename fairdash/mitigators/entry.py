@@ -54,6 +54,10 @@ class Entry:
     """For supplied scores: whether they must lie between 0 and 1."""
     needs_label: bool = True
     """For supplied scores: False if it can aim at statistical parity with no true outcome."""
+    constrains: bool = False
+    """Whether it promises a gap of (1 − strength) × the baseline's, not merely a smaller one."""
+    uses_graph: bool = False
+    """Whether it takes the study's causal graph, as its parameter `graph`."""
     departs: str = ""
     """Where it departs from its source."""
     cost: float = 1.0

@@ -5,10 +5,11 @@ from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from fairdash.data.matching import match_key
+from fairdash.data.matching import as_text, match_key, match_keys
 
 MOST_LEVELS = 100
 WIDTH_BUDGET = 2_000
@@ -29,7 +30,12 @@ def as_numbers(column: pd.Series) -> np.ndarray:
 def _categories(column: pd.Series) -> tuple[np.ndarray, list[str]]:
     """Each row's position among the keys. Missing rows are -1, which reads the last key."""
     values = pd.Categorical(column)
-    return values.codes, [*map(match_key, values.categories.tolist()), "\0missing"]
+    names = values.categories.tolist()
+    if len(names) > MOST_LEVELS:
+        keys = match_keys(pa.array(list(map(as_text, names)))).to_pylist()
+    else:
+        keys = list(map(match_key, names))
+    return values.codes, [*keys, "\0missing"]
 
 
 @dataclass(frozen=True)

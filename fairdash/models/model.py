@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyRegressor
 from sklearn.exceptions import ConvergenceWarning
@@ -78,6 +79,8 @@ class Model(BaseEstimator):
             self.classes_, y = binary_labels(y)
         learnable = matrix.shape[1] > 0 and np.ptp(y) > 0
         self.learner_ = self._learner(*matrix.shape) if learnable else DummyRegressor()
+        if sparse.issparse(matrix) and 3 * matrix.nnz > np.prod(matrix.shape):
+            matrix = matrix.toarray()  # Mostly numbers, where sparse products are the slower.
         self.learner_.fit(matrix, y, sample_weight=sample_weight)
         return self
 

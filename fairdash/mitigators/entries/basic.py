@@ -35,7 +35,7 @@ ENTRIES = (
     Entry(
         key="threshold_optimizer",
         name="Group thresholds",
-        summary="Gives each group its own cut-off on the score, losing as little accuracy as it can.",
+        summary="Gives each group its own cut-off on the score, at the least cost in accuracy.",
         stage="post",
         slot=Slot.DECISION,
         family="Thresholds",
@@ -50,6 +50,7 @@ ENTRIES = (
         needs_group_to_decide=True,
         randomises=True,
         needs_label=False,
+        constrains=True,
         departs=(
             "Allows any gap, not only zero. For a notion of one rate it keeps to one cut-off "
             "for each group, and draws lots only among many tied scores."

@@ -35,7 +35,7 @@ class Curve:
 
     @property
     def counts(self) -> Counts:
-        return Counts.from_cells(self.tp, self.fp, self.tp[-1] - self.tp, self.fp[-1] - self.fp)
+        return Counts(self.tp, self.fp, self.tp[-1] - self.tp, self.fp[-1] - self.fp)
 
     def size(self, rate: Rate) -> float:
         """How many of the group's rows the rate is taken over, at the unmitigated threshold."""

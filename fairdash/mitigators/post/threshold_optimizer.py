@@ -137,5 +137,7 @@ def _within_hulls(
         mixed[at] = share * chances
         mixed[curve.start] += 1 - share
         used = mixed > 1e-9
-        rules.append(dict(zip(curve.thresholds[used], mixed[used] / mixed[used].sum(), strict=True)))
+        rules.append(
+            dict(zip(curve.thresholds[used], mixed[used] / mixed[used].sum(), strict=True))
+        )
     return rules

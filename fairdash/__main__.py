@@ -1,0 +1,3 @@
+from fairdash.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The Python calls, which the command line prints."""

@@ -1,0 +1,51 @@
+"""`fairdash.audit` and `fairdash.train`."""
+
+from pathlib import Path
+from typing import Any
+
+from fairdash.api.building import Source, build_analysis
+from fairdash.api.options import checked_options
+from fairdash.api.result import Result, finished
+from fairdash.errors import InputError
+
+
+def audit(table: Source, **options: Any) -> Result:
+    """Measure the decisions or scores that are already in a file or DataFrame.
+
+    The options are the command line's, with `_` for `-`.
+    """
+    options = checked_call("audit", table, options)
+    if not options.keys() & {"decision", "score", "study"}:
+        raise InputError(
+            "Name the column of decisions (--decision), or of scores (--score with --threshold). "
+            "To train a model instead, use train."
+        )
+    analysis = build_analysis(table, options)
+    if analysis.trains:
+        raise InputError("The saved study trains a model, so run it with train.")
+    return finished(analysis, options)
+
+
+def train(table: Source, **options: Any) -> Result:
+    """Train a model, apply the mitigators, and measure on rows that nothing was fitted on.
+
+    The options are the command line's, with `_` for `-`.
+    """
+    options = checked_call("train", table, options)
+    analysis = build_analysis(table, options)
+    if not analysis.trains:
+        raise InputError("The saved study trains nothing, so run it with audit.")
+    return finished(analysis, options)
+
+
+def checked_call(command: str, table: Source, options: dict[str, Any]) -> dict[str, Any]:
+    options = checked_options(command, options)
+    for name in ("report", "decisions", "save_study"):
+        target = options.get(name)
+        if (
+            target
+            and isinstance(table, str | Path)
+            and Path(target).resolve() == Path(table).resolve()
+        ):
+            raise InputError(f"Writing {target} would overwrite the data. Choose another name.")
+    return options

@@ -1,0 +1,1 @@
+"""Results as plotly figures, each with its sentence."""

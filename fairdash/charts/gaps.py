@@ -1,0 +1,185 @@
+"""The main notions' gaps, baseline beside mitigated, and each group's own rates."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairdash.charts.chart import Chart
+from fairdash.charts.sentences import interval, verb
+from fairdash.charts.style import (
+    BAND,
+    BASELINE,
+    MITIGATED,
+    VERDICT_SIGNS,
+    figure,
+    group_colours,
+    plain,
+)
+from fairdash.notions import NOTIONS, RATES, VERDICT_WORDS, Assessment, Finding
+from fairdash.study.analysis import Analysis
+from fairdash.words import listed, percent
+
+MAIN_NOTIONS = (
+    "statistical_parity",
+    "equal_opportunity",
+    "predictive_equality",
+    "equalized_odds",
+    "predictive_parity",
+    "negative_predictive_parity",
+    "overall_accuracy_equality",
+)
+SHORT_VERDICTS = {"gap": "gap", "within": "within", "unsure": "unsure", "undefined": ""}
+MOST_BARS = 12
+
+
+def versions(analysis: Analysis) -> list[tuple[str, str, Analysis]]:
+    """The name, colour and analysis of the baseline and, if there is one, the mitigated result."""
+    if not analysis.mitigated:
+        return [("Baseline" if analysis.trains else "As decided", BASELINE, analysis)]
+    return [("Baseline", BASELINE, analysis.baseline), ("Mitigated", MITIGATED, analysis)]
+
+
+def gaps_chart(analysis: Analysis, height: int = 330) -> Chart:
+    findings = analysis.assess(*MAIN_NOTIONS, "conditional_statistical_parity").findings
+    keys = [key for key in NOTIONS if key in findings]
+    shown = {
+        name: (colour, [version.assess(*keys).findings[key] for key in keys])
+        for name, colour, version in versions(analysis)
+    }
+    highs = [finding.high for _, row in shown.values() for finding in row]
+    widest = 100 * np.nanmax([*highs, 2 * analysis.study.tolerance, 0.02])
+    offsets = [0.0] if len(shown) == 1 else [-0.21, 0.21]
+    traces = [
+        trace
+        for (name, (colour, row)), offset in zip(shown.items(), offsets, strict=True)
+        for trace in _bars(name, colour, row, offset)
+    ]
+    band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "x0": 0, "layer": "below"}
+    band |= {"x1": 100 * analysis.study.tolerance, "fillcolor": BAND, "line": {"width": 0}}
+    ticks = [
+        f"<b>{NOTIONS[key].name}</b>" if key == analysis.study.notion else NOTIONS[key].name
+        for key in keys
+    ]
+    layout = {
+        "xaxis": {"range": [0, 1.35 * widest], "title": {"text": "Gap, in percentage points"}},
+        "yaxis": {
+            "tickvals": list(range(len(keys))),
+            "ticktext": [
+                f"{tick}<br><span style='font-size:11px'>{NOTIONS[key].label}</span>"
+                for tick, key in zip(ticks, keys, strict=True)
+            ],
+            "range": [len(keys) - 0.5, -0.5],
+            "showgrid": False,
+        },
+        "shapes": [band | {"showlegend": True, "name": "Tolerance"}],
+        "barmode": "overlay",
+    }
+    rows = [row for _, row in shown.values()]
+    table = pd.DataFrame(
+        [
+            (
+                NOTIONS[key].name,
+                name,
+                found.gap,
+                found.low,
+                found.high,
+                VERDICT_WORDS[found.verdict],
+            )
+            for name, (_, row) in shown.items()
+            for key, found in zip(keys, row, strict=True)
+        ],
+        columns=["Notion", "Result", "Gap", "Low", "High", "Verdict"],
+    )
+    return Chart("Fairness notions", _sentence(keys, rows), figure(traces, height, **layout), table)
+
+
+def _bars(name: str, colour: str, row: list[Finding], offset: float) -> list[dict[str, Any]]:
+    gap, low, high = 100 * np.nan_to_num([(f.gap, f.low, f.high) for f in row]).T
+    places = np.arange(len(row)) + offset
+    labels = [
+        "undefined"
+        if found.verdict == "undefined"
+        else f"{100 * found.gap:.1f} {VERDICT_SIGNS[found.verdict]} {SHORT_VERDICTS[found.verdict]}"
+        for found in row
+    ]
+    hover = [
+        plain(found.reason or f"{found.highest} against {found.lowest}")
+        + f"<br>95% interval: {interval(found)}<br>{VERDICT_WORDS[found.verdict]}"
+        for found in row
+    ]
+    bar = {"type": "bar", "orientation": "h", "name": name, "x": gap, "y": places}
+    bar |= {"width": 0.38 if offset else 0.55, "marker": {"color": colour, "cornerradius": 3}}
+    bar |= {"hovertext": hover, "hoverinfo": "text", "error_x": whiskers(gap, low, high)}
+    text = {"type": "scatter", "mode": "text", "x": np.maximum(high, gap), "y": places}
+    text |= {"text": [f"  {label}" for label in labels], "textposition": "middle right"}
+    return [bar, text | {"showlegend": False, "hoverinfo": "skip", "textfont": {"size": 12}}]
+
+
+def whiskers(value: Any, low: Any, high: Any) -> dict[str, Any]:
+    above, below = np.subtract(high, value).clip(0), np.subtract(value, low).clip(0)
+    return {"array": above, "arrayminus": below, "thickness": 1.2, "width": 2, "color": "#6b7280"}
+
+
+def _sentence(keys: list[str], rows: list[list[Finding]]) -> str:
+    before, after = ([found.verdict == "gap" for found in row] for row in (rows[0], rows[-1]))
+    unsure = sum(found.verdict == "unsure" for found in rows[-1])
+    counted = f"{sum(after)} of {len(keys)} show a gap"
+    if len(rows) == 1:
+        return counted + (f", and {unsure} have too little data to tell." if unsure else ".")
+    opened = [NOTIONS[k].name.lower() for k, b, a in zip(keys, before, after, strict=True) if a > b]
+    return f"{counted}, against {sum(before)} before." + (
+        f" New: {listed(opened, 2)}." if opened else ""
+    )
+
+
+def selection_chart(analysis: Analysis, height: int = 260) -> Chart:
+    """How often each group gets the positive decision, the largest groups first."""
+    assessment = analysis.assess("statistical_parity")
+    rates = assessment.findings["statistical_parity"].rates["selection"]
+    order = np.argsort(-rates.total, kind="stable")[:MOST_BARS]
+    names = [assessment.groups[i] for i in order]
+    value, low, high = (100 * values[order] for values in (rates.value, rates.low, rates.high))
+    colours = group_colours(analysis.dataset)
+    places = list(range(len(names)))
+    bar = {"type": "bar", "x": places, "y": value, "error_y": whiskers(value, low, high)}
+    bar |= {"marker": {"color": [colours[name] for name in names], "cornerradius": 4}, "width": 0.6}
+    ticks = [
+        f"{plain(name, 24)}<br>{share:.0f}&#37; of {size:,.0f}"
+        for name, share, size in zip(names, value, rates.total[order], strict=True)
+    ]
+    layout = {
+        "xaxis": {"tickvals": places, "ticktext": ticks},
+        "yaxis": {"title": {"text": f"{verb(analysis).capitalize()}, in 100"}},
+    }
+    overall = percent(assessment.counts.selected.sum() / assessment.counts.n.sum(), 0)
+    cut = f" These are the {MOST_BARS} largest groups." * (len(assessment.groups) > MOST_BARS)
+    sentence = f"Overall, {overall} are {verb(analysis)}. Whiskers are 95% intervals.{cut}"
+    chart = figure([bar | {"hoverinfo": "y"}], height, **layout)
+    return Chart(f"Who is {verb(analysis)}", sentence, chart)
+
+
+def rates_table(analysis: Analysis) -> pd.DataFrame:
+    """Each group's rates, with their counts and intervals."""
+    records = [
+        record | {"Result": name}
+        for name, _, version in versions(analysis)
+        for record in _rate_records(version.assess(*MAIN_NOTIONS))
+    ]
+    table = pd.DataFrame(records).sort_values("Group", kind="stable")
+    return table[["Group", "Result", *table.columns.drop(["Group", "Result"])]]
+
+
+def _rate_records(assessment: Assessment) -> list[dict[str, Any]]:
+    rates = {k: own for found in assessment.findings.values() for k, own in found.rates.items()}
+    return [
+        {"Group": group, "People": round(assessment.counts.n[i])}
+        | {
+            RATES[key].name.capitalize(): "undefined"
+            if np.isnan(own.value[i])
+            else f"{percent(own.value[i])} of {own.total[i]:,.0f} "
+            f"({100 * own.low[i]:.0f} to {100 * own.high[i]:.0f})"
+            for key, own in rates.items()
+        }
+        for i, group in enumerate(assessment.groups)
+    ]

@@ -1,0 +1,1 @@
+"""The report and the other things that users take away."""

@@ -1,0 +1,1 @@
+"""The study, which holds every choice, and the results that follow from it."""

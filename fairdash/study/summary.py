@@ -1,0 +1,83 @@
+"""An analysis as plain data: the JSON of the command line and of the Python calls."""
+
+from typing import Any
+
+from fairdash.data.matching import match_key
+from fairdash.notions import Impact, SubgroupSearch, by_column, find_subgroups, impact
+from fairdash.study.analysis import Analysis
+from fairdash.study.caveats import caveats, changed_decisions, method_notes, method_tables
+from fairdash.study.keeping import kept
+
+OTHER_DATA = "The study was saved with other data, so its figures may differ from these."
+
+
+def summary(analysis: Analysis, explain: str | None = None, subgroups: bool = False) -> dict:
+    result = _figures(analysis, explain)
+    if subgroups:
+        result["subgroups"] = subgroup_search(analysis).to_dict()
+    if analysis.study.mitigators:
+        result["mitigate"] = {step.key: step.strength for step in analysis.study.stack}
+        result["changed"] = changed_decisions(analysis)
+        result["details"] = {
+            title: table.replace({float("inf"): "never", float("-inf"): "always"})
+            .astype(object)
+            .where(table.notna(), None)
+            .to_dict("records")
+            for title, table in method_tables(analysis).items()
+        }
+        result["baseline"] = _figures(analysis.baseline, explain)
+    return result
+
+
+def _figures(analysis: Analysis, explain: str | None) -> dict[str, Any]:
+    result = {"rows": row_counts(analysis), **analysis.assessment.to_dict()}
+    for column, alone in by_column(analysis.outcomes, analysis.study.tolerance).items():
+        figures = alone.to_dict()
+        result.setdefault("by_column", {})[column] = {k: figures[k] for k in ("groups", "notions")}
+    result["unavailable"] = analysis.assessment.unavailable
+    result["impact"] = impact_ratios(analysis).to_dict()
+    if analysis.trains:
+        # Imported here so that an audit does not load scikit-learn.
+        from fairdash.study.explaining import explanation
+
+        result["features"] = list(analysis.dataset.features)
+        if explain:
+            result["ranking"] = explanation(analysis, explain).ranking().to_dict("records")
+    return result | {"notes": list(notes(analysis))}
+
+
+def row_counts(analysis: Analysis) -> dict[str, Any]:
+    dataset = analysis.dataset
+    counts = {
+        "read": dataset.rows_read,
+        "used": dataset.rows_read - sum(dataset.left_out.values()),
+        "evaluated": len(analysis.evaluated),
+    }
+    return counts | ({"left_out": dataset.left_out} if dataset.left_out else {})
+
+
+def notes(analysis: Analysis) -> tuple[str, ...]:
+    """All that a reader of the figures should be told, the most pressing first."""
+    other_data = analysis.study.data not in ("", analysis.table.fingerprint)
+    return (
+        *[OTHER_DATA] * other_data,
+        *caveats(analysis),
+        *method_notes(analysis),
+        *analysis.dataset.notes,
+        *analysis.assess("statistical_parity").notes,
+        *(change.text for change in analysis.table.changes),
+    )
+
+
+def impact_ratios(analysis: Analysis) -> Impact:
+    reference = analysis.dataset.roles.reference
+    if reference is not None:
+        spelled = {match_key(name): name for name in analysis.dataset.groups.categories}
+        reference = spelled.get(match_key(reference), reference)
+    return impact(analysis.outcomes, reference, analysis.study.tolerance)
+
+
+@kept()
+def subgroup_search(analysis: Analysis) -> SubgroupSearch:
+    study, columns = analysis.study, analysis.frame[list(analysis.dataset.features)]
+    return find_subgroups(columns, analysis.outcomes, tolerance=study.tolerance, seed=study.seed)

@@ -1,0 +1,1 @@
+"""The Streamlit shell, its state and the controls that pages share."""

@@ -1,0 +1,37 @@
+"""What surrounds every page: the menu, the sidebar, progress and messages."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+
+from fairdash.ui import address, state
+from fairdash.ui.navigation import Link, current_page
+from fairdash.ui.sidebar import show_sidebar
+from fairdash.ui.widgets import working
+
+STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+
+
+def main() -> None:
+    st.set_page_config(page_title="fairdash", page_icon="⚖️", layout="wide")
+    st.html(STYLE)
+    page, link = current_page()
+    show_page(link, page.run)
+
+
+def show_page(link: Link, run: Callable[[], object]) -> None:
+    address.restore()
+    if link.sidebar:
+        with st.sidebar:
+            show_sidebar()
+    address.publish()
+    with working():
+        if link.sidebar and state.visitor().problem:
+            show_problem()
+        else:
+            run()
+
+
+def show_problem() -> None:
+    state.table()

@@ -10,8 +10,8 @@ def effect_assumptions(paths: Paths, sensitive: str, outcome: str) -> list[str]:
     if paths.confounders:
         total = (
             f"The total effect assumes that {sensitive} does not shape "
-            f"{listed(paths.confounders)}, and that nothing else lies behind both {sensitive} and "
-            f"{outcome}."
+            f"{listed(paths.confounders, last='or')}, and that nothing else lies behind both "
+            f"{sensitive} and {outcome}."
         )
     else:
         total = (

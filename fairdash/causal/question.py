@@ -13,6 +13,7 @@ from fairdash.causal.starter import completed
 from fairdash.causal.structural import StructuralModel
 from fairdash.data.dataset import Dataset
 from fairdash.data.matching import find_column, match_key
+from fairdash.data.screening import screen
 from fairdash.errors import InputError
 from fairdash.words import listed
 
@@ -38,9 +39,16 @@ def input_columns(dataset: Dataset) -> tuple[str, ...]:
 def graph_of(dataset: Dataset, edges: Edges) -> CausalGraph:
     """The graph in force, spelled as the table is, with guesses where the edges say nothing."""
     columns = list(dataset.frame.columns)
-    edges = tuple((find_column(columns, a), find_column(columns, b)) for a, b in edges)
-    sensitive = dataset.roles.sensitive
-    return completed(edges, sensitive, input_columns(dataset), outcome_column(dataset))
+    try:
+        edges = tuple((find_column(columns, a), find_column(columns, b)) for a, b in edges)
+    except InputError as problem:
+        raise InputError(f"The causal graph does not fit the table. {problem}") from problem
+    inputs = input_columns(dataset)
+    if dataset.roles.audited and not edges:
+        # An audit's columns have not been screened, and an ID or a name is nobody's cause.
+        unfit = screen(dataset.frame, list(inputs), dataset.label)
+        inputs = tuple(column for column in inputs if column not in unfit)
+    return completed(edges, dataset.roles.sensitive, inputs, outcome_column(dataset))
 
 
 @dataclass(frozen=True, eq=False)

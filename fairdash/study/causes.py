@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from fairdash.causal.assumptions import effect_assumptions
+from fairdash.causal.discovery import suggest_graph
 from fairdash.causal.effects import Effects
 from fairdash.causal.graph import CausalGraph, Edges
 from fairdash.causal.question import DECISION, Question, graph_of, input_columns, outcome_column
@@ -11,7 +13,9 @@ from fairdash.causal.variants import plausible_graphs
 from fairdash.errors import InputError
 from fairdash.study.analysis import Analysis
 from fairdash.study.keeping import kept, the_pipeline, the_rows
+from fairdash.study.study import Study
 from fairdash.words import listed
+from fairdash.workers import offload
 
 LABEL, BASELINE, MITIGATED = "Recorded outcome", "Baseline decisions", "Mitigated decisions"
 
@@ -25,13 +29,30 @@ class Comparison:
     reference: str
 
 
+def the_graph(study: Study) -> object:
+    return the_rows(study), study.graph
+
+
+@kept(the_graph)
+def _edges(analysis: Analysis) -> Edges:
+    return graph_of(analysis.dataset, analysis.study.graph).edges
+
+
+@kept(lambda study: (the_rows(study), study.seed))
+def suggested_graph(analysis: Analysis) -> Edges:
+    dataset = analysis.dataset
+    sensitive, outcome = dataset.roles.sensitive, outcome_column(dataset)
+    frame = dataset.frame[[*sensitive, *input_columns(dataset), outcome]]
+    return offload(suggest_graph, frame, sensitive, outcome, analysis.study.seed)
+
+
 def question_of(analysis: Analysis, column: str | None = None) -> Question:
     """About this sensitive column, by default the first."""
     if analysis.study.task != "classification":
         raise InputError("Causal effects are measured on yes-or-no outcomes only.")
     dataset = analysis.dataset
     column = column or dataset.roles.sensitive[0]
-    question = Question(dataset, graph_of(dataset, analysis.study.graph), column)
+    question = Question(dataset, CausalGraph(_edges(analysis)), column)
     if len(question.names) < 2:
         raise InputError(f"{column} has only one group, so there is nothing to compare.")
     return question
@@ -65,6 +86,20 @@ def across_graphs(analysis: Analysis, subject: str, comparison: Comparison) -> d
         variant.change: _effects_in(analysis, subject, comparison, question, variant.edges)
         for variant in variants
     }
+
+
+def assumptions(analysis: Analysis, comparison: Comparison) -> list[str]:
+    """What the effects rest on, and every note on them."""
+    found = {subject: effects_on(analysis, subject, comparison) for subject in subjects(analysis)}
+    first = next(iter(found))
+    lines = effect_assumptions(found[first].paths, comparison.column, outcome_node(analysis, first))
+    added = [c for c in found[BASELINE].paths.mediators if c not in found[first].paths.mediators]
+    if added:
+        lines.append(f"For decisions, the indirect effect also runs through {listed(added)}.")
+    for note in dict.fromkeys(note for effects in found.values() for note in effects.notes):
+        about = [subject.lower() for subject in found if note in found[subject].notes]
+        lines.append(note if len(about) == len(found) else f"{listed(about).capitalize()}: {note}")
+    return lines
 
 
 def outcome_node(analysis: Analysis, subject: str) -> str:
@@ -109,7 +144,7 @@ def _estimated(
 ) -> Effects:
     question = Question(analysis.dataset, CausalGraph(edges), comparison.column)
     pair = comparison.group, comparison.reference
-    return question.effects(outcome, values, *pair, rows, analysis.study.seed)
+    return offload(question.effects, outcome, values, *pair, rows, analysis.study.seed)
 
 
 @kept(lambda study: (the_rows(study), study.seed))

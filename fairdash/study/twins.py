@@ -11,8 +11,9 @@ from fairdash.causal.structural import StructuralModel
 from fairdash.errors import InputError
 from fairdash.progress import steps
 from fairdash.study.analysis import Analysis
-from fairdash.study.causes import Comparison, question_of
+from fairdash.study.causes import Comparison, question_of, the_graph
 from fairdash.study.keeping import kept, the_pipeline, the_rows
+from fairdash.workers import offload
 
 MOST_PEOPLE = 10_000
 """From each group. More would narrow the interval by less than a point."""
@@ -27,9 +28,9 @@ class Twins:
     assumption: str
 
 
-@kept(lambda study: (the_rows(study), study.graph))
+@kept(the_graph)
 def _structure(analysis: Analysis) -> StructuralModel:
-    return question_of(analysis).structure()
+    return offload(question_of(analysis).structure)
 
 
 @kept(the_rows)

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from fairdash.causal.graph import Edges
+from fairdash.causal.graph import CausalGraph, Edges
 from fairdash.causal.starter import completed
 from fairdash.causal.structural import StructuralModel
+from fairdash.data.matching import match_key
 from fairdash.errors import InputError
 from fairdash.mitigators.base import Wrapper
 from fairdash.mitigators.rows import Rows
@@ -29,9 +30,10 @@ class Counterfactual(Wrapper):
         self.dropped_: list[str] = []
         if self.strength:
             sensitive = list(rows.sensitive)
-            graph = completed(tuple(self.graph), sensitive, list(rows.X))
-            self.structure_ = StructuralModel(_with_groups(rows), graph, sensitive)
-            self._review(rows, self.structure_)
+            frame = _with_groups(rows)
+            graph = completed(_spelled_as(frame, self.graph), sensitive, list(rows.X))
+            self.structure_ = StructuralModel(frame, graph, sensitive)
+            self._review(rows, self.structure_, graph)
         self._fit_inner(rows)
 
     def _inputs(self, rows: Rows) -> Rows:
@@ -43,7 +45,7 @@ class Counterfactual(Wrapper):
             X[name] = residual.to_numpy()
         return replace(rows, X=X)
 
-    def _review(self, rows: Rows, structure: StructuralModel) -> None:
+    def _review(self, rows: Rows, structure: StructuralModel, graph: CausalGraph) -> None:
         inputs = self._inputs(rows.take(np.arange(1))).X
         removed = [name for name in structure.descendants if name not in inputs]
         adjusted = [name for name in structure.descendants if name in inputs]
@@ -60,8 +62,7 @@ class Counterfactual(Wrapper):
                 "No causal graph was given, so the group is taken to affect every column that "
                 "is not fixed at birth. Draw one on the Causes page."
             )
-        named = {column for edge in self.graph for column in edge}
-        if self.graph and (outside := [name for name in inputs if name not in (*named, *adjusted)]):
+        if outside := [name for name in inputs if name not in graph.nodes]:
             self.notes_.append(f"Not in the graph, so used unchanged: {listed(outside, most=5)}.")
         if adjusted:
             self.notes_.append(f"The group's influence was taken out of {listed(adjusted)}.")
@@ -73,6 +74,15 @@ class Counterfactual(Wrapper):
             self.notes_.append(
                 "In the graph the group affects no other input, so this equals unawareness."
             )
+
+
+def _spelled_as(frame: pd.DataFrame, edges: Edges) -> Edges:
+    names = {match_key(name): name for name in frame}
+
+    def spelled(name: str) -> str:
+        return name if name in frame else names.get(match_key(name), name)
+
+    return tuple((spelled(cause), spelled(effect)) for cause, effect in edges)
 
 
 def _with_groups(rows: Rows) -> pd.DataFrame:

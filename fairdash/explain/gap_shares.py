@@ -42,7 +42,8 @@ def gap_shares(credits: np.ndarray, columns: pd.Index, gap: float, people: int) 
     that the pairs miss of the gap is spread over the columns as their uncertainty is.
     """
     shares, spread = credits.mean(axis=0), credits.std(axis=0)
-    missed = (gap - shares.sum()) * spread**2 / max((spread**2).sum(), np.finfo(float).tiny)
+    doubt = spread**2 + 1e-9 * shares**2
+    missed = (gap - shares.sum()) * doubt / (doubt.sum() or 1)
     shares = shares + missed
     margin = 1.96 * spread / np.sqrt(min(len(credits), people)) + np.abs(missed)
     table = pd.DataFrame(

@@ -18,7 +18,7 @@ from fairdash.explain.pool import (
     value_codes,
 )
 
-MOST_COLUMNS = 60
+MOST_COLUMNS = 40
 """Past this the libraries take minutes, so callers name the columns that matter most."""
 
 _numpy_global_seed = threading.Lock()

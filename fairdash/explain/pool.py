@@ -4,17 +4,19 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 Pipeline = Callable[[pd.DataFrame], np.ndarray]
 """From people, in the user's own columns, to one number each."""
 
 
 def is_quantity(column: pd.Series) -> bool:
-    return is_numeric_dtype(column.dtype) and not is_bool_dtype(column.dtype)
+    """Whether the column holds numbers or dates."""
+    return column.dtype.kind in "iufM"
 
 
 def as_numbers(column: pd.Series) -> np.ndarray:
+    if column.dtype.kind == "M":
+        return np.where(column.isna(), np.nan, column.dt.as_unit("s").array.asi8)
     return column.to_numpy(dtype=float, na_value=np.nan)
 
 

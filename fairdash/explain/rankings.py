@@ -8,6 +8,7 @@ from fairdash.explain.explanation import Explanation
 from fairdash.explain.pool import bin_codes
 
 TOP_K = 10
+PICKED = 50
 REDRAWS = 200
 CONDITIONS_PER_ROW = 10
 FEWEST_FOR_KURTOSIS = 4
@@ -56,8 +57,8 @@ def automatic_k(importances: np.ndarray, change: float = 0.5) -> int:
     return FEWEST_FOR_KURTOSIS
 
 
-def submodular_pick(explanation: Explanation, count: int) -> Explanation:
-    """The rows that between them show the most of what matters (Ribeiro et al. 2016).
+def submodular_pick(explanation: Explanation, count: int) -> np.ndarray:
+    """The positions of rows that together show the most that matters (Ribeiro et al. 2016).
 
     A row shows the conditions (a category, or a number's quartile) behind its ten largest
     contributions. Once every condition is shown, the pick starts afresh among the rows left.
@@ -77,4 +78,4 @@ def submodular_pick(explanation: Explanation, count: int) -> Explanation:
         best = np.where(left, (unseen[conditions] * shows).sum(axis=1), -1).argmax()
         left[best] = False
         unseen[conditions[best, shows[best]]] = 0
-    return explanation.take(np.flatnonzero(~left))
+    return np.flatnonzero(~left)

@@ -32,7 +32,7 @@ def test_close_columns_swap_ranks_and_a_clear_leader_does_not():
 def test_submodular_pick_prefers_a_new_story_to_a_repeat():
     rows = pd.DataFrame({"job": list("aaab"), "town": list("xxxy")})
     picked = submodular_pick(explanation_of(rows, [[3, 3], [3, 3], [3, 3], [1, 1]]), 2)
-    assert picked.rows.index.tolist() == [0, 3]
+    assert picked.tolist() == [0, 3]
 
 
 def test_automatic_k_cuts_where_the_kurtosis_moves():

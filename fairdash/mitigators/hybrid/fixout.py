@@ -10,14 +10,13 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from fairdash.explain import make_probe
 from fairdash.explain.association import association
 from fairdash.explain.pool import at_most
-from fairdash.explain.rankings import TOP_K, automatic_k, submodular_pick, top_features
+from fairdash.explain.rankings import PICKED, TOP_K, automatic_k, submodular_pick, top_features
 from fairdash.mitigators.base import Mitigator, Wrapper
 from fairdash.mitigators.rows import Rows, fit_on, scores_of, unseen_scores
 from fairdash.progress import steps
 from fairdash.words import listed
 
 EXPLAINED = 300
-PICKED = 50
 ROWS_FOR_CORRELATION = 10_000
 
 
@@ -81,7 +80,9 @@ class FixOut(Wrapper):
             sensitive[name] = rows.sensitive[name].array.take(holders)
         made_up = replace(rows.take(donors), X=probe.samples, sensitive=sensitive)
         explanation = probe.explain(scores_of(self.estimator_, made_up))
-        return (submodular_pick(explanation, PICKED) if self.submodular else explanation).ranking()
+        if self.submodular:
+            explanation = explanation.take(submodular_pick(explanation, PICKED))
+        return explanation.ranking()
 
     def _fit_pool(self, rows: Rows, sensitive: list[str], flagged: dict[str, float]) -> None:
         going = {name: {name, *self._correlated(rows, name)} for name in sensitive}

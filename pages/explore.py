@@ -29,7 +29,7 @@ with right:
             tradeoff_chart(point_of(analysis.baseline), current, frontier, tried), "tradeoff"
         )
     else:
-        show_chart(selection_chart(analysis, height=330), "selection")
+        show_chart(selection_chart(analysis, height=310), "selection")
 
 if analysis.trains:
     with st.container(border=True, key="drivers"):
@@ -46,7 +46,7 @@ if analysis.trains:
         show_chart(ranking_chart(analysis, method), "ranking")
 elif has_tradeoff:
     with st.container(border=True):
-        show_chart(selection_chart(analysis, height=220), "selection")
+        show_chart(selection_chart(analysis, height=175), "selection")
 
 for title, table in method_tables(analysis).items():
     st.markdown(f"**{escape(title)}**")

@@ -12,6 +12,7 @@ from fairdash.charts.style import (
     BASELINE,
     MITIGATED,
     VERDICT_SIGNS,
+    WHISKER,
     figure,
     group_colours,
     plain,
@@ -40,7 +41,7 @@ def versions(analysis: Analysis) -> list[tuple[str, str, Analysis]]:
     return [("Baseline", BASELINE, analysis.baseline), ("Mitigated", MITIGATED, analysis)]
 
 
-def gaps_chart(analysis: Analysis, height: int = 330) -> Chart:
+def gaps_chart(analysis: Analysis, height: int = 310) -> Chart:
     findings = analysis.assess(*MAIN_NOTIONS, "conditional_statistical_parity").findings
     keys = [key for key in NOTIONS if key in findings]
     shown = {
@@ -62,7 +63,7 @@ def gaps_chart(analysis: Analysis, height: int = 330) -> Chart:
         for key in keys
     ]
     layout = {
-        "xaxis": {"range": [0, 1.35 * widest], "title": {"text": "Gap, in percentage points"}},
+        "xaxis": {"range": [0, 1.3 * widest], "ticksuffix": " points", "nticks": 5},
         "yaxis": {
             "tickvals": list(range(len(keys))),
             "ticktext": [
@@ -118,7 +119,7 @@ def _bars(name: str, colour: str, row: list[Finding], offset: float) -> list[dic
 
 def whiskers(value: Any, low: Any, high: Any) -> dict[str, Any]:
     above, below = np.subtract(high, value).clip(0), np.subtract(value, low).clip(0)
-    return {"array": above, "arrayminus": below, "thickness": 1.2, "width": 2, "color": "#6b7280"}
+    return {"array": above, "arrayminus": below, "thickness": 1.2, "width": 2, "color": WHISKER}
 
 
 def _sentence(keys: list[str], rows: list[list[Finding]]) -> str:

@@ -14,7 +14,7 @@ from fairdash.words import listed
 SHOWN = 10
 
 
-def ranking_chart(analysis: Analysis, method: str, height: int = 220) -> Chart:
+def ranking_chart(analysis: Analysis, method: str, height: int = 175) -> Chart:
     rankings = {
         name: (colour, explanation(version, method).ranking().set_index("feature"))
         for name, colour, version in versions(analysis)

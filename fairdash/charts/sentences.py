@@ -4,7 +4,7 @@ import math
 
 from fairdash.notions import NOTIONS, RATES, Finding
 from fairdash.study.analysis import Analysis
-from fairdash.words import percent
+from fairdash.words import listed, percent
 
 
 def verb(analysis: Analysis) -> str:
@@ -24,24 +24,29 @@ def headline(analysis: Analysis, key: str) -> str:
     rates = finding.rates[finding.rate].value
     high, low = (rates[finding.groups.index(name)] for name in (finding.highest, finding.lowest))
     one, other = f"“{finding.highest}”", f"“{finding.lowest}”"
-    who = _who(analysis, finding.rate)
-    if who is None:
+    if finding.rate not in ("selection", "tpr", "fpr"):
         name = RATES[finding.rate].name
         return f"The {name} is {percent(high, 0)} for {one} and {percent(low, 0)} for {other}."
-    shares = f"{100 * high:.0f} against {100 * low:.0f} in 100"
+    among, high, low = _among(analysis, finding.rate), 100 * high, 100 * low
     if finding.verdict == "gap" and low > 0 and high / low >= 1.05:
-        how = f"{high / low:.1f} times as often as"
-        return f"{who} are {verb(analysis)} in {one} {how} in {other}: {shares}."
-    return f"{who} are {verb(analysis)} in {one} and in {other} at {shares}."
+        return (
+            f"{one} people{among} are {verb(analysis)} {high / low:.1f} times as often as {other} "
+            f"ones: {high:.0f} against {low:.0f} in 100."
+        )
+    return (
+        f"Of 100 people{among}, {high:.0f} are {verb(analysis)} in {one} and {low:.0f} in {other}."
+    )
 
 
-def _who(analysis: Analysis, rate: str) -> str | None:
-    label = analysis.dataset.roles.label
-    return {
-        "selection": "People",
-        "tpr": f"People who are positive on {label}",
-        "fpr": f"People who are negative on {label}",
-    }.get(rate)
+def _among(analysis: Analysis, rate: str) -> str:
+    roles = analysis.dataset.roles
+    if rate == "selection":
+        return ""
+    if roles.at_least is not None:
+        side = "at least" if rate == "tpr" else "under"
+        return f" whose {roles.label} is {side} {roles.at_least:g}"
+    values = listed(roles.positive, 2, "or")
+    return f" whose {roles.label} is {'' if rate == 'tpr' else 'not '}{values}"
 
 
 def interval(finding: Finding) -> str:

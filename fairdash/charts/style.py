@@ -9,8 +9,9 @@ import plotly.graph_objects as go
 
 from fairdash.data.dataset import Dataset
 
-BASELINE = "#8d96a3"
-MITIGATED = "#4f6bed"
+BASELINE = "#a9b1bd"
+MITIGATED = "#6f88f5"
+WHISKER = "#667085"
 ALERT = "#d55e00"
 CALM = "#009e73"
 BAND = "rgba(0, 158, 115, 0.13)"

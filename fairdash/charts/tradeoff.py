@@ -18,7 +18,7 @@ def tradeoff_chart(
     current: Point,
     frontier: Sequence[Point],
     tried: Sequence[Point],
-    height: int = 330,
+    height: int = 310,
 ) -> Chart:
     others = [point for point in tried if point.study not in (baseline.study, current.study)]
     line = {"mode": "lines", "line": {"color": CALM, "width": 2}}
@@ -72,6 +72,7 @@ def _marked(name: str, point: Point, marker: dict[str, Any]) -> dict[str, Any]:
     accuracy_range = 100 * np.array(point.assessment.accuracy_interval)[:, None]
     return trace | {
         "marker": marker,
+        "cliponaxis": False,
         "error_x": whiskers(trace["x"], *gap_range),
         "error_y": whiskers(trace["y"], *accuracy_range),
     }
@@ -79,13 +80,12 @@ def _marked(name: str, point: Point, marker: dict[str, Any]) -> dict[str, Any]:
 
 def _sentence(baseline: Point, current: Point, frontier: Sequence[Point]) -> str:
     if current.study != baseline.study:
-        return f"This setting {_price(baseline, current)}."
+        return f"This setting: {_price(baseline, current)}."
     if frontier:
-        return f"At full strength, group thresholds {_price(baseline, frontier[-1], plural=True)}."
-    return "Switch on a mitigator to see what it costs. Up and to the left is better."
+        return f"At full strength: {_price(baseline, frontier[-1])}."
+    return "Switch on a mitigator to see what it costs."
 
 
-def _price(before: Point, after: Point, plural: bool = False) -> str:
-    lost, s = _accuracy(before) - _accuracy(after), "" if plural else "s"
-    gap = after.finding.written(after.finding.gap)
-    return f"leave{s} a gap of {gap} and {'cost' if lost >= 0 else 'gain'}{s} {points(abs(lost))} of accuracy"
+def _price(before: Point, after: Point) -> str:
+    lost, gap = _accuracy(before) - _accuracy(after), after.finding.written(after.finding.gap)
+    return f"a gap of {gap}, for {points(abs(lost))} {'less' if lost >= 0 else 'more'} accuracy"

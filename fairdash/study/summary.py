@@ -65,6 +65,7 @@ def notes(analysis: Analysis) -> tuple[str, ...]:
         *method_notes(analysis),
         *analysis.dataset.notes,
         *analysis.assess("statistical_parity").notes,
+        *impact_ratios(analysis).notes,
         *(change.text for change in analysis.table.changes),
     )
 

@@ -76,6 +76,15 @@ def described(entry: Entry) -> str:
     return " ".join(filter(None, facts))
 
 
+def _badges(entry: Entry) -> str:
+    facts = {
+        "needs the group to decide": entry.needs_group_to_decide,
+        "may draw lots": entry.randomises,
+        "own model": entry.own_model,
+    }
+    return " ".join(f":orange-badge[{fact}]" for fact, holds in facts.items() if holds)
+
+
 def switch(key: str, on: bool) -> None:
     study = state.study()
     state.set_study(study.with_step(Step.of(key)) if on else study.without_step(key))
@@ -98,8 +107,8 @@ def show_mitigator(entry: Entry) -> None:
     def change(**changes: Any) -> None:
         state.set_study(state.study().with_step(replace(step, **changes)))
 
-    with st.container(border=True, key=f"tuning-{entry.key}"):
-        st.caption(escape(described(entry)))
+    with st.container(key=f"tuning-{entry.key}"):
+        st.caption(f"{escape(entry.summary)} {_badges(entry)}")
         if entry.has_strength:
             bound(
                 st.slider,

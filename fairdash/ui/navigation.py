@@ -1,6 +1,7 @@
 """The menu, arranged by the user's question."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import streamlit as st
 
@@ -53,11 +54,9 @@ LINKS = {link.name: link for links in MENU.values() for link in links}
 
 
 def current_page() -> tuple[st.Page, Link]:
-    import os
-
     pages = {
         section: [
-            st.Page(link.script, title=link.title) for link in links if os.path.exists(link.script)
+            st.Page(link.script, title=link.title) for link in links if Path(link.script).exists()
         ]
         for section, links in MENU.items()
     }

@@ -38,7 +38,7 @@ def show_headline(analysis: Analysis) -> None:
     key = analysis.study.notion
     before, after = (version.assess(key) for version in (analysis.baseline, analysis))
     warnings, notes = caveats(analysis), method_notes(analysis)
-    st.subheader(escape(headline(analysis, key)), anchor=False)
+    st.container(key="headline").subheader(escape(headline(analysis, key)), anchor=False)
     if key in after.findings:
         st.caption(escape(evidence(after.findings[key])))
 

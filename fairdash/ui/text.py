@@ -3,7 +3,7 @@
 import re
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-# Streamlit finds links, icons and emoji after unescaping, so these are split by an invisible joiner.
+# Streamlit finds links, icons and emoji after unescaping, so an invisible joiner splits them.
 _STILL_READ = re.compile(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[<-])(?=[->])|(?<=[<>~])(?==)")
 
 

@@ -9,6 +9,7 @@ from fairdash.errors import InputError
 
 ALL = ("audit", "train", "compare")
 TRAINING = ("train", "compare")
+COMPARING = ("compare",)
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,24 @@ OPTIONS: dict[str, tuple[Option, ...]] = {
         _many("graph", "CAUSE->EFFECT", "An arrow of the causal graph.", TRAINING),
         Option("notion", "KEY", "The notion to aim at; by default statistical_parity."),
         Option("seed", "N", "Fixes the splits and all that is drawn; by default 0.", int),
+    ),
+    "Comparing": (
+        Option(
+            "max_gap", "G", "Pick the best pipeline that keeps within G.", float, False, COMPARING
+        ),
+        Option(
+            "no_group", "", "Only pipelines that decide without the group.", bool, False, COMPARING
+        ),
+        Option("no_random", "", "Only methods that draw no lots.", bool, False, COMPARING),
+        Option("all_methods", "", "Also run the slow methods.", bool, False, COMPARING),
+        _many("method", "KEY", "Compare only this mitigator, however slow.", COMPARING),
+        Option(
+            "quality",
+            "KEY",
+            "accuracy (the default), balanced_accuracy, auc or cost.",
+            commands=COMPARING,
+        ),
+        Option("miss_cost", "X", "For cost: a miss, in false alarms.", float, False, COMPARING),
     ),
     "Results": (
         Option("tolerance", "T", "The largest gap that is tolerated; by default 0.05.", float),

@@ -69,6 +69,10 @@ class Rate:
     def __call__(self, counts: Counts) -> np.ndarray:
         return divide(self.numerator(counts), self.denominator(counts))
 
+    def more_is_worse(self, harmful: bool) -> bool:
+        """For the person: being selected is bad if the decision harms; being judged right never."""
+        return harmful and self in (SELECTION, TPR, FPR)
+
 
 _POSITIVE, _NEGATIVE = "people with a positive outcome", "people with a negative outcome"
 

@@ -168,7 +168,7 @@ def entering(pairs: Pairs, tally: Tally) -> np.ndarray:
     large = tally.counts.n >= LARGE_GROUP
     both_large = large[pairs.upper] & large[pairs.lower]
     enters = np.ones((pairs.part.max(initial=0) + 1, len(large)), dtype=bool)
-    enters[pairs.part[both_large]] = large
+    enters[np.flatnonzero(np.bincount(pairs.part[both_large]))] = large
     shown = pairs.shown
     enters[pairs.part[shown], pairs.upper[shown]] = True
     enters[pairs.part[shown], pairs.lower[shown]] = True

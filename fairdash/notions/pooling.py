@@ -39,10 +39,7 @@ def split_by(
             f'"{name}" has {values:,} different values. Split by a column with at most '
             f"{MOST_VALUES}."
         )
-    given = pd.Categorical(column)
-    if column.dtype.kind == "f":
-        given = given.rename_categories(lambda value: np.format_float_positional(value, trim="-"))
-    totals = tally(replace(outcomes, given=given), needs=("given",))
+    totals = tally(replace(outcomes, given=pd.Categorical(column)), needs=("given",))
     assert totals.strata is not None
     pooled = equal_rates((rate,), totals, tolerance)
     within = within_strata(rate, totals.strata, totals, tolerance)
@@ -56,14 +53,16 @@ def split_by(
     )
     gaps = {value: part for value, part in within.parts.items() if part.verdict == "gap"}
     against = any((part.lowest, part.highest) == pair for part in gaps.values())
-    overall = f"Pooled, the {rate.name} is {points(pooled.gap)} higher for {high} than for {low}."
+    overall = (
+        f"Pooled, the {rate.name} is {points(pooled.gap)} higher for “{high}” than for “{low}”."
+    )
     like_for_like = (
         f"Within each {name}, weighted by size, it is {points(abs(signed))} "
         f"{'lower' if signed < 0 else 'higher'}."
         if np.isfinite(signed)
         else f"The two never share a {name}."
     )
-    where = f" There is a clear gap at {listed(gaps, most=4)}." if gaps else ""
+    where = f" There is a clear gap at {name} {listed(gaps, most=4)}." if gaps else ""
     effect: Effect | None = None
     if pooled.low > 0 and signed < 0 and (against or signed < -1.96 * error):
         effect = "reverses"
@@ -74,7 +73,7 @@ def split_by(
     opening = {
         "reverses": "Pooling reverses the gap. ",
         "hides": "Pooling hides a gap. ",
-        "inflates": f"Most of the pooled gap comes from how the groups are spread over {name}. ",
+        "inflates": "Pooling inflates the gap. ",
         None: "",
     }[effect]
     return Split(name, pooled, within, effect, f"{opening}{overall} {like_for_like}{where}")

@@ -32,7 +32,9 @@ def conditional_parity(tally: Tally, tolerance: float) -> Finding:
 
 def calibration(tally: Tally, tolerance: float) -> Finding:
     assert tally.scores is not None
-    return within_strata(BASE_RATE, tally.scores.bins, tally, tolerance)
+    finding = within_strata(BASE_RATE, tally.scores.bins, tally, tolerance)
+    means = [[plain(mean) for mean in row] for row in tally.scores.bin_means]
+    return replace(finding, figures={"bin_means": means})
 
 
 def within_strata(
@@ -148,7 +150,7 @@ def well_calibration(tally: Tally, tolerance: float) -> Finding:
         finding = replace(finding, gap=float(size[worst]), highest=None, lowest=None)
     return replace(
         finding,
-        verdict=verdict,  # type: ignore[arg-type]
+        verdict=verdict,
         low=max(finding.low, float(np.nanmax(low[enters]))),
         high=max(finding.high, float(np.nanmax(high[enters]))),
         rows_needed=(max(needed) or None) if verdict == "unsure" else None,

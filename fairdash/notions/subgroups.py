@@ -10,7 +10,7 @@ import pandas as pd
 
 from fairdash.errors import InputError
 from fairdash.notions.conditions import Conditions, conditions_on
-from fairdash.notions.counts import FPR, SELECTION, TPR, Counts, Rate, divide
+from fairdash.notions.counts import SELECTION, Counts, Rate, divide
 from fairdash.notions.findings import plain_count
 from fairdash.notions.outcomes import Outcomes
 from fairdash.notions.pairs import Measures, compare
@@ -89,7 +89,7 @@ def find_subgroups(
     share = rng.binomial(whole, min(0.5, MOST_SEARCHED_ROWS / len(weight))) / whole
     each = _count_each(outcomes, weight)
     count, total = rate.numerator(each), rate.denominator(each)
-    more_is_worse = outcomes.harmful and rate in (SELECTION, TPR, FPR)
+    more_is_worse = rate.more_is_worse(outcomes.harmful)
     harmed = count if more_is_worse else total - count
 
     rules: list[Rule] = []
@@ -123,7 +123,7 @@ def find_subgroups(
             used = tuple(dict.fromkeys(columns[c].column for c, _ in sorted(rule)))
             confirmed.append(Subgroup(description, used, *figures))
             unexplained = unexplained * ~inside
-    confirmed.sort(key=lambda subgroup: -subgroup.gap)
+    confirmed.sort(key=lambda subgroup: subgroup.rate, reverse=more_is_worse)
     return SubgroupSearch(rate, tuple(confirmed), len(rules), tuple(c.column for c in columns))
 
 
@@ -142,7 +142,8 @@ def _holds(rule: Rule, columns: Sequence[Conditions]) -> np.ndarray:
 class _Search:
     """Ranks rules by their squared z-score against the rest, less a price for each condition.
 
-    Pairs are tried exhaustively, since a gerrymandered pair shows in neither of its columns.
+    Among rules far beyond chance, the depth of the harm counts too. Pairs are tried
+    exhaustively, since a gerrymandered pair shows in neither of its columns.
     """
 
     def __init__(
@@ -174,7 +175,10 @@ class _Search:
         excess = harmed - overall * total
         squared = divide(excess**2 * self.total, total * rest * overall * (1 - overall))
         usable = (excess > 0) & (np.minimum(total, rest) >= SMALLEST) & np.isfinite(squared)
-        return np.where(usable, squared - self.penalty * (conditions - 1), -np.inf)
+        evidence = squared - self.penalty * (conditions - 1)
+        # Evidence alone would favour broad, mild subgroups over narrow, severe ones.
+        severity = np.maximum(evidence - 2 * self.penalty, 0) * 100 * divide(excess, total)
+        return np.where(usable, evidence + severity, -np.inf)
 
     def _extended(self, rule: Rule) -> Iterator[tuple[float, Rule]]:
         """For each column, the rule with that column's best condition added."""

@@ -7,10 +7,12 @@ from itertools import combinations, pairwise
 import numpy as np
 import pandas as pd
 
+from fairdash.errors import InputError
 from fairdash.notions.counts import Counts, divide
 from fairdash.notions.outcomes import Outcomes
 
 MISSING = "(missing)"
+MOST_STRATA = 2_000
 SCORE_BINS = 10
 MOST_SCORE_VALUES = 20
 
@@ -132,6 +134,11 @@ def _distinct_names(values: np.ndarray) -> tuple[str, ...]:
 def _strata(
     stratum: np.ndarray, names: tuple[str, ...], index: np.ndarray, size: int, outcomes: Outcomes
 ) -> Strata:
+    if len(names) > MOST_STRATA:
+        raise InputError(
+            f"The column to compare within has {len(names):,} different values, and the limit is "
+            f"{MOST_STRATA:,}. Choose a coarser one, such as job or department."
+        )
     counts = count_by(stratum * size + index, len(names) * size, outcomes)
     return Strata(names, counts.map(lambda array: array.reshape(len(names), size)))
 

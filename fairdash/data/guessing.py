@@ -206,7 +206,7 @@ def _with_outcome(roles: Roles, label: _Column | None, decision: _Column | None)
         if column.positive:
             positive += column.positive
         elif column.numeric and column.distinct > 2:
-            roles = replace(roles, at_least=_middle_cut(column.series))
+            roles = replace(roles, at_least=middle_cut(column.series))
         else:
             positive.append(column.values[-1] if column.distinct == 2 else column.values[0])
     keys = set(map(match_key, positive))
@@ -215,8 +215,11 @@ def _with_outcome(roles: Roles, label: _Column | None, decision: _Column | None)
     return replace(roles, positive=tuple(dict.fromkeys(positive)), harmful=harmful)
 
 
-def _middle_cut(series: pd.Series) -> float:
+def middle_cut(series: pd.Series) -> float:
     """The median, or the next value up where the median would make everyone positive."""
     values = series.dropna().to_numpy()
     median = np.quantile(values, 0.5, method="higher")
     return float(max(median, values[values > values.min()].min()))
+
+
+_middle_cut = middle_cut

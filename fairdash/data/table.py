@@ -55,6 +55,8 @@ class Table:
     """The sheets to choose from, if the file is a workbook."""
     accented: tuple[str, ...] = ()
     """Words of a text file that depend on its encoding, by which to check the guess."""
+    sha256: str = ""
+    """Of the file's own bytes, as `sha256sum` prints it; empty for a DataFrame."""
 
     @property
     def notes(self) -> tuple[str, ...]:

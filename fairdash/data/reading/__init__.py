@@ -62,6 +62,7 @@ def read_table(
     if grid.guessed.header is not None:  # a DataFrame's rows are all data
         frame, totals = drop_unnamed_totals(frame)
         changes += totals
+    sha256 = "" if isinstance(source, pd.DataFrame) else digest.hexdigest()
     digest.update(repr((options, guessed)).encode())
     return Table(
         name or "table",
@@ -73,6 +74,7 @@ def read_table(
         grid.skipped,
         grid.sheets,
         grid.accented,
+        sha256,
     )
 
 

@@ -12,7 +12,7 @@ from fairdash.data.reading.decoding import NOT_A_TABLE
 from fairdash.data.reading.delimited import read_delimited
 from fairdash.data.reading.frames import read_parquet
 from fairdash.data.reading.rows import drop_other_rows
-from fairdash.data.reading.workbook import check_spans, read_workbook
+from fairdash.data.reading.workbook import check_old_workbook, check_spans, read_workbook
 from fairdash.data.table import ReadOptions
 from fairdash.errors import InputError
 
@@ -48,6 +48,8 @@ def read_bytes(raw: bytes, options: ReadOptions) -> Grid:
         raise InputError("The file is empty. It needs a line of column names with rows below it.")
     if raw.startswith(PARQUET) and raw[4:5] == b"\x15":  # a column may be called PAR1
         return read_parquet(raw)
+    if raw.startswith(XLS):
+        check_old_workbook(raw)
     read = read_workbook if raw.startswith((ZIP, XLS)) else read_delimited
     return drop_other_rows(read(raw, options))
 

@@ -164,11 +164,22 @@ def _is_more_header(row: Row, above: Row, body: Body) -> bool:
     )
 
 
+def _without_details(rows: list[Row], body: Body) -> list[Row]:
+    """Export details such as "Rows, 200" pass for data, until a plain header follows them."""
+    for place, row in enumerate(rows):
+        if len(row.filled) >= body.used and not re.search(r":( |$)", row.cells[0]):
+            votes = body.votes(row)
+            if votes.at_home or votes.strange < 2:
+                break
+            return [above for above in rows[:place] if not body.votes(above).at_home] + rows[place:]
+    return rows
+
+
 def _header_rows(rows: list[Row], body: Body) -> list[Row]:
     """The rows above the data that could name the columns."""
     found: list[Row] = []
     comment: list[Row] = []
-    for row in rows:
+    for row in _without_details(rows, body):
         if not body.spans(row):
             if not found and len(row.cells) == body.width and _is_sparse_data(row, body):
                 break

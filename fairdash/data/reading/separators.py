@@ -15,6 +15,7 @@ from fairdash.errors import InputError
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
 LEFT_OVER = re.compile(r"[;\t|]|,(?! )")
 """A separator that is still inside a cell. A comma before a space is prose."""
+QUOTED = re.compile(r'(?<![^,;\t| \r\n])"[^"]*"')
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ def find_dialect(head: str, separator: str | None = None) -> Dialect:
     dialects = [Dialect(mark) for mark in ([separator] if separator else SEPARATORS)]
     if Dialect(" ") in dialects:
         dialects.append(Dialect(" ", padded=False))
+    # What stands between quotes says nothing about the separator.
+    head = QUOTED.sub(lambda cell: re.sub(r"[,;\t| ]", ".", cell[0]), head)
     scores = {dialect: _evenness(head, dialect) for dialect in dialects}
     best = [dialect for dialect in dialects if scores[dialect] == max(scores.values())]
     marks = "".join({dialect.separator for dialect in best})

@@ -2,6 +2,8 @@
 
 import io
 import re
+import subprocess
+import sys
 import zipfile
 from functools import reduce
 
@@ -17,6 +19,17 @@ from fairdash.errors import InputError
 from fairdash.words import listed
 
 FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d{1,12})["'][^<>]*(?<!/)>""")
+CANNOT_OPEN = (
+    "The workbook cannot be opened: it is damaged, has a password, or is no Excel file. "
+    "Save it again as xlsx or CSV, without a password."
+)
+TRIAL = """
+import contextlib, io, sys, python_calamine
+with contextlib.suppress(ImportError, ValueError):
+    import resource
+    resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
+python_calamine.load_workbook(io.BytesIO(sys.stdin.buffer.read()))
+"""
 
 
 def check_spans(archive: zipfile.ZipFile) -> None:
@@ -34,6 +47,14 @@ def check_spans(archive: zipfile.ZipFile) -> None:
                 rest = block[-500:]
 
 
+def check_old_workbook(raw: bytes) -> None:
+    """Damage to an xls file can make the reader ask for all memory and abort, so a process of
+    its own tries first."""
+    trial = subprocess.run([sys.executable, "-P", "-c", TRIAL], input=raw, capture_output=True)
+    if trial.returncode:
+        raise InputError(CANNOT_OPEN)
+
+
 def _column_number(letters: bytes) -> int:
     return reduce(lambda number, letter: 26 * number + letter - 64, letters[:8].upper(), 0)
 
@@ -49,15 +70,13 @@ def read_workbook(raw: bytes, options: ReadOptions) -> Grid:
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in the Rust reader is not an Exception
-        raise InputError(
-            "The workbook cannot be opened: it is damaged, has a password, or is no Excel file. "
-            "Save it again as xlsx or CSV, without a password."
-        ) from error
+        raise InputError(CANNOT_OPEN) from error
     top = 1 + (sheet.start or (0, 0))[0]
     head = rows[: HEAD_ROWS + (options.header or 0)]
     layout = find_layout(
         [Row(line, list(map(_text, row))) for line, row in enumerate(head, top)], options.header
     )
+    _fill_merged(rows, sheet, layout.first_line - top)
     data = rows[layout.first_line - top :]
     columns = [
         Cells.of(pa.array([_text(row[place]) for row in data], pa.string()).dictionary_encode())
@@ -79,6 +98,15 @@ def read_workbook(raw: bytes, options: ReadOptions) -> Grid:
     )
 
 
+def _fill_merged(rows: list[list], sheet: CalamineSheet, first: int) -> None:
+    """A cell that is merged down over several rows of data holds for each of them."""
+    top, left = sheet.start or (0, 0)
+    for (start, column), (end, _) in sheet.merged_cell_ranges:
+        if start - top >= first and 0 <= column - left < sheet.width:
+            for row in rows[start - top + 1 : end - top + 1]:
+                row[column - left] = rows[start - top][column - left]
+
+
 def _text(value: object) -> str:
     return cell_text(getattr(value, "value", value))  # an error cell holds its text in `value`
 
@@ -92,10 +120,11 @@ def _choose_sheet(
         if not found:
             choices = {name: name for name in names}
             raise AmbiguousFile(f'The workbook has no sheet "{wanted}".', "sheet", choices)
-        return book.get_sheet_by_name(wanted if wanted in found else found[0])
+        name = wanted if wanted in found else found[0]
+        return book.get_sheet_by_name(name, load_merged_cells=True)
     largest, sizes = None, {}
     for name in shown or names:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         sizes[name] = max(0, sheet.height - 1) * max(0, sheet.width - 0.99)
         if largest is None or sizes[name] > sizes[largest.name]:
             largest = sheet

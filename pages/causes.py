@@ -29,7 +29,7 @@ with left:
         f"**What causes what**  \nEvery figure here is only as right as this graph.{origin}"
     )
     drawing = st.container()
-    if (fold := folded("Edit the graph", "edit-graph", expanded=not analysis.study.graph)).open:
+    if (fold := folded("Edit the graph", "edit-graph", expanded=not state.visitor().sample)).open:
         with fold:
             edit_graph(analysis, question)
     with drawing:

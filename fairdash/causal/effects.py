@@ -108,7 +108,7 @@ def estimate_effects(
                     found["indirect"] = contrast.estimate(contrast.total - direct)
             else:
                 found |= {"direct": total, "indirect": Estimate(0.0, 0.0, 0.0)}
-    return Effects(group, reference, *sizes, paths, notes=tuple(notes), **found)
+    return Effects(group, reference, sizes[0], sizes[1], paths, notes=tuple(notes), **found)
 
 
 def _observed(inside: np.ndarray, base: np.ndarray) -> Estimate:

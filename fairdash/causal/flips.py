@@ -31,4 +31,4 @@ class Flips:
 def count_flips(own: np.ndarray, twins: np.ndarray) -> Flips:
     """A person and their twin draw the same lot, so equal chances never count as a flip."""
     change = twins - own
-    return Flips(len(own), float(change.clip(min=0).sum()), float(-change.clip(max=0).sum()))
+    return Flips(len(own), float(change.clip(min=0).sum()), float(abs(change.clip(max=0).sum())))

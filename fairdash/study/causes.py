@@ -35,7 +35,11 @@ def the_graph(study: Study) -> object:
 
 @kept(the_graph)
 def _edges(analysis: Analysis) -> Edges:
-    return graph_of(analysis.dataset, analysis.study.graph).edges
+    dataset = analysis.dataset
+    graph = graph_of(dataset, analysis.study.graph)
+    for column in dataset.roles.sensitive:
+        graph.paths(column, outcome_column(dataset))  # Refuses an outcome that causes the group.
+    return graph.edges
 
 
 @kept(lambda study: (the_rows(study), study.seed))

@@ -72,6 +72,7 @@ def test_twins_keep_whole_numbers_dates_and_blanks():
 def test_equal_chances_are_no_flip():
     flips = count_flips(np.array([0.4, 0, 1, 1]), np.array([0.4, 1, 0.5, 1]))
     assert (flips.to_positive, flips.to_negative, flips.share.value) == (1, 0.5, 0.375)
+    assert f"{count_flips(np.zeros(2), np.ones(2)).to_negative:.0f}" == "0"
 
 
 @pytest.mark.parametrize(("strength", "least", "most"), [(0, 0.3, 1), (1, 0, 0.04)])

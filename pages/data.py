@@ -34,6 +34,8 @@ if columns.open:
 if rows.open:
     with rows:
         show_row_controls(table, dataset)
+        if dataset:
+            data_views.show_base_rates(dataset)
 if reading.open:
     with reading:
         show_guesses(table)

@@ -43,13 +43,14 @@ def base_rate_chart(dataset: Dataset) -> Chart:
         70 + 34 * max(3, len(shown)),
         xaxis=titled(
             f"Share whose {outcome}, with 95% interval",
-            range=[0, 135 * shown.high.max()],
-            tickvals=list(range(0, 101, 20 if shown.high.max() > 0.5 else 5)),
+            range=[0, min(119, 135 * shown.high.max())],
+            dtick=20 if shown.high.max() > 0.7 else None,
             ticksuffix="%",
         ),
         yaxis=named_rows([plain(group, 32) for group in shown.index]),
+        margin={"l": 8, "r": 40, "t": 8, "b": 8},
     )
-    sentence = _base_rate_sentence(totals[totals.index.isin(dataset.compared)], outcome)
+    sentence = _base_rate_sentence(_comparable(totals, dataset), outcome)
     if len(totals) > len(shown):
         sentence += f" The {len(shown)} largest of {len(totals)} groups are drawn."
     table = totals.reset_index().set_axis(
@@ -58,9 +59,15 @@ def base_rate_chart(dataset: Dataset) -> Chart:
     return Chart("Each group's size and base rate", sentence, drawn, table.round(4))
 
 
-def _base_rate_sentence(compared: pd.DataFrame, outcome: str) -> str:
+def _comparable(totals: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:
+    """The compared groups, without the tiny ones where there are two large ones."""
+    compared = totals[totals.index.isin(dataset.compared)]
     large = compared[compared.people >= LARGE_GROUP]
-    ranked = (large if len(large) >= 2 else compared).sort_values("rate")
+    return large if len(large) >= 2 else compared
+
+
+def _base_rate_sentence(compared: pd.DataFrame, outcome: str) -> str:
+    ranked = compared.sort_values("rate")
     bottom, top = ranked.iloc[0], ranked.iloc[-1]
     said = (
         f"{outcome} for {percent(top.rate, 0)} of “{top.name}” and {percent(bottom.rate, 0)} of "
@@ -80,7 +87,7 @@ def column_chart(column: pd.Series, dataset: Dataset | None) -> Chart:
     everyone = np.ones(len(column), dtype=bool)
     members, colours, weight = {"All rows": everyone}, {"All rows": BASELINE}, everyone * 1.0
     if dataset is not None and name not in dataset.roles.sensitive:
-        largest = [group for group in group_totals(dataset).index if group in dataset.compared]
+        largest = _comparable(group_totals(dataset), dataset).index
         members = {group: dataset.groups == group for group in largest[:MOST_GROUPS]}
         colours = group_colours(dataset)
     if dataset is not None and dataset.weight is not None:
@@ -97,7 +104,7 @@ def column_chart(column: pd.Series, dataset: Dataset | None) -> Chart:
     traces = [
         {
             "type": "bar",
-            "name": plain(group, 30),
+            "name": f"{plain(group, 30)} ({weight[members[str(group)]].sum():,.0f})",
             "x": list(range(len(names))),
             "y": 100 * share,
             "marker": {

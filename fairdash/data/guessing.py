@@ -220,6 +220,3 @@ def middle_cut(series: pd.Series) -> float:
     values = series.dropna().to_numpy()
     median = np.quantile(values, 0.5, method="higher")
     return float(max(median, values[values > values.min()].min()))
-
-
-_middle_cut = middle_cut

@@ -18,7 +18,7 @@ from fairdash.words import counted, listed
 
 PREVIEW_ROWS = 100
 PREVIEW_COLUMNS = 100
-MOST_LISTED = 6
+MOST_LISTED = 8
 TYPES = {"number": "Numbers", "text": "Text", "date": "Dates"}
 
 
@@ -32,18 +32,19 @@ def summary(table: Table, dataset: Dataset | None) -> str:
 
 
 def show_overview(table: Table, dataset: Dataset | None) -> None:
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        if dataset is not None:
-            _show_base_rates(dataset)
-    with right if dataset else st.container():
-        _show_changes(table, dataset)
-        if dataset is not None:
+    if dataset is None:
+        _show_changes(table, None)
+    else:
+        left, right = st.columns([3, 2], gap="large")
+        with left:
+            show_base_rates(dataset)
             _show_kept_out(dataset)
+        with right:
+            _show_changes(table, dataset)
     show_preview(table.frame)
 
 
-def _show_base_rates(dataset: Dataset) -> None:
+def show_base_rates(dataset: Dataset) -> None:
     chart = base_rate_chart(dataset)
     show_chart(chart, "base-rates")
     fold = folded("The figures for every group", "base-rate-table", type="compact")
@@ -134,7 +135,7 @@ def show_columns(table: Table, dataset: Dataset | None) -> None:
         "Distinct": st.column_config.NumberColumn(format="localized"),
         "Distribution": st.column_config.BarChartColumn(y_min=0, y_max=1, width=140),
     }
-    height = min(318, 38 + 35 * len(names))
+    height = min(400, 38 + 35 * len(names))
     st.dataframe(shown, hide_index=True, column_config=formats, height=height)
     if gaps := [name for name in names if profile["missing"][name] > 0.5]:
         st.caption(escape(f"More than half of the values are missing in {listed(gaps)}."))

@@ -112,4 +112,5 @@ def _show_choice(field: str, choices: dict[Any, str], guess: Any) -> None:
         partial(override, field),
         options=list(dict.fromkeys([*names, chosen])),
         format_func=lambda value: names.get(value, value),
+        placeholder=automatic,
     )

@@ -18,17 +18,22 @@ from fairdash.ui.widgets import bound
 from fairdash.words import counted
 
 MOST_OPTIONS = 1_000
+NO_COUNT = "None: each row is one person"
+NO_REFERENCE = "The best-treated group"
 EQUALITIES = {"=": "is", "!=": "is not"}
 ORDERINGS = {">=": "is at least", "<=": "is at most", ">": "is over", "<": "is under"}
 
 
 def show_row_controls(table: Table, dataset: Dataset | None) -> None:
-    rows, groups = st.columns(2, gap="large")
-    with rows:
+    filters, merging = st.columns(2, border=True)
+    count, reference = st.columns(2, border=True)
+    with filters:
         _show_filters(table.frame)
-        _show_count(table.frame)
-    with groups:
+    with merging:
         _show_merging(table.frame)
+    with count:
+        _show_count(table.frame)
+    with reference:
         _show_reference(dataset)
 
 
@@ -84,7 +89,8 @@ def _show_count(frame: pd.DataFrame) -> None:
         count,
         lambda name: state.update_roles(count=name),
         options=list(dict.fromkeys([None, *numeric, count])),
-        format_func=lambda name: "None: each row is one person" if name is None else name,
+        format_func=lambda name: name or NO_COUNT,
+        placeholder=NO_COUNT,
     )
 
 
@@ -149,5 +155,6 @@ def _show_reference(dataset: Dataset | None) -> None:
         reference,
         lambda name: state.update_roles(reference=name),
         options=list(dict.fromkeys([None, *(dataset.compared if dataset else ()), reference])),
-        format_func=lambda name: "The best-treated group" if name is None else name,
+        format_func=lambda name: name or NO_REFERENCE,
+        placeholder=NO_REFERENCE,
     )

@@ -112,9 +112,11 @@ def survey(name: str, cells: Cells, forced: str | None = None) -> Survey | None:
         changes = missing_values(name, cells.texts, cells.counts, failed & ~stray)
         changes += missing_values(name, cells.texts, cells.counts, stray, kind)
         if reading.signs:
+            percent = "%" in reading.signs and bool(np.nanmax(reading.first) > 1)
             text = f'Read "{name}" as numbers, without the sign {listed(reading.signs)}.'
-            mixed = len(reading.signs) > 1
-            changes.append(Change(text, int(cells.counts[~failed].sum()), name, important=mixed))
+            text += " So 45% is 45, in cuts and thresholds too." * percent
+            important = percent or len(reading.signs) > 1
+            changes.append(Change(text, int(cells.counts[~failed].sum()), name, important))
         return Survey(kind, reading, changes)
     return None
 

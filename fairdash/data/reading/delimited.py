@@ -182,7 +182,7 @@ class BlockReader:
         swallowed = rf"[\r\n].*\x{{{ord(mark):x}}}"
         chunks = (chunk for column in table.columns for chunk in column.chunks if quoted)
         texts = (getattr(chunk, "dictionary", chunk) for chunk in chunks)
-        broken = (part for part in texts if LINE_END.search(part.buffers()[2] or b""))
+        broken = (part for part in texts if _has_line_end(part))
         return None if any(matches(part, swallowed).any() for part in broken) else table
 
     def _check_quotes(self, row: Row, lines: list[str]) -> None:
@@ -240,6 +240,11 @@ class BlockReader:
         if self.comments:
             changes.append(Change(f"Skipped {counted(self.comments, 'comment')}.", self.comments))
         return changes
+
+
+def _has_line_end(texts: pa.Array) -> bool:
+    letters = bytes(texts.buffers()[2] or b"")
+    return b"\n" in letters or b"\r" in letters
 
 
 def _block_end(text: bytes, start: int, end: int) -> int:

@@ -26,9 +26,7 @@ MOST_FOOTERS = 20
 def is_footer(cells: list[str]) -> bool:
     """Whether a row at the end of a table looks like its totals, or like a note on it."""
     filled = [cell.strip() for cell in cells if cell.strip()]
-    words = [
-        cell for cell in filled if re.search(r"[^\W\d]{2}", cell) and not re.search(r"\d", cell)
-    ]
+    words = [cell for cell in filled if re.search(r"[^\W\d]", cell) and not re.search(r"\d", cell)]
     if any(map(TOTAL.fullmatch, filled)):
         return all(map(TOTAL.fullmatch, words))
     if not filled or not cells[0].strip():

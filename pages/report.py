@@ -6,10 +6,12 @@ import streamlit as st
 
 from fairdash.report.document import all_sections, as_html, charts_in, contents, tables_in, zipped
 from fairdash.report.script import study_script
+from fairdash.report.sections.comparison import section_for
 from fairdash.report.spreadsheet import as_csv
 from fairdash.study.decisions import evaluated_decisions
 from fairdash.study.saving import dump_study
 from fairdash.ui import state
+from fairdash.ui.comparison import max_gap, wishes
 from fairdash.ui.takeaway import show_reopening, show_second_file
 from fairdash.ui.widgets import download, show_chart
 from fairdash.words import counted
@@ -31,6 +33,8 @@ if report.open:
             "tables, method and limits. It holds no one's row."
         )
         slow = {section.title: section for section in all_sections() if section.slow}
+        compared = section_for(wishes(), max_gap())
+        slow[compared.title] = compared
         chosen = st.pills(
             "Add sections that take longer",
             list(slow),

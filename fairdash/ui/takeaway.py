@@ -81,10 +81,9 @@ def reopen(saved: Study) -> tuple[str, str]:
     unmarked = replace(saved, data="")
     if saved.data != table.fingerprint:
         for key, sample in SAMPLES.items():
-            if sample.roles.label == saved.roles.label or saved.roles.audited:
-                if state.sample_table(key).fingerprint == saved.data:
-                    state.open_sample(key, unmarked)
-                    return "success", f"The study is open, with its sample: {sample.title}."
+            if state.sample_table(key).fingerprint == saved.data:
+                state.open_sample(key, unmarked)
+                return "success", f"The study is open, with its sample: {sample.title}."
     try:
         Analysis(table, saved).dataset  # noqa: B018
     except InputError as problem:

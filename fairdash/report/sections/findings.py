@@ -22,7 +22,8 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     key, assessment = analysis.study.notion, analysis.assessment
     yield headline(analysis, key)
     if key in assessment.findings:
-        yield f"{NOTIONS[key].name} asks: {NOTIONS[key].meaning} {evidence(assessment.findings[key])}"
+        aim = f"The aim of {NOTIONS[key].name.lower()}: {NOTIONS[key].meaning}"
+        yield f"{aim} {evidence(assessment.findings[key])}"
     yield [*caveats(analysis), *_points(analysis)]
     yield gaps_chart(analysis)
     yield selection_chart(analysis, height=220)
@@ -42,7 +43,8 @@ def _points(analysis: Analysis) -> Iterator[str]:
     )
     if assessment.accuracy_interval:
         low, high = map(percent, assessment.accuracy_interval)
-        yield f"{percent(assessment.accuracy)} of decisions are right (95% interval: {low} to {high})."
+        right = percent(assessment.accuracy)
+        yield f"{right} of decisions are right (95% interval: {low} to {high})."
     by_verdict = {
         words: [
             NOTIONS[key].name.lower() for key, f in assessment.findings.items() if f.verdict == v

@@ -81,7 +81,7 @@ def _limits(analysis: Analysis) -> Iterator[str]:
         "“Within tolerance” speaks for that notion and these groups alone."
     )
     if label := analysis.dataset.roles.label:
-        yield f"{label} is taken as the truth. If it was recorded with a bias, so are the error rates."
+        yield f"{label} is taken as the truth. Any bias in it passes into the error rates."
     else:
         yield "There is no true outcome, so nothing here says whether the decisions were right."
     yield (

@@ -35,6 +35,7 @@ def main(arguments: list[str]) -> int:
     install("requirements.txt")
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
+        install("requirements-cluster.txt")
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     try:

@@ -12,6 +12,8 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from fairdash.progress import REPORT_EVERY, report
+
 Value = TypeVar("Value")
 
 MOST_BYTES = 1_000_000_000
@@ -41,7 +43,7 @@ _owner: ContextVar[str | None] = ContextVar("owner", default=None)
 
 
 @contextmanager
-def owned_by(fingerprint: str) -> Iterator[None]:
+def owned_by(fingerprint: str | None) -> Iterator[None]:
     """File what the enclosed work remembers under this table."""
     token = _owner.set(fingerprint)
     try:
@@ -50,26 +52,32 @@ def owned_by(fingerprint: str) -> Iterator[None]:
         _owner.reset(token)
 
 
+def owner() -> str | None:
+    return _owner.get()
+
+
 def remembered(key: Hashable, compute: Callable[[], Value]) -> Value:
     """Compute once for each key, however many threads ask. The value must pickle.
 
     Outside `owned_by` nothing is kept, so an estimator used alone holds on to no data.
     """
-    owner = _owner.get()
-    if owner is None:
+    if (table := owner()) is None:
         return compute()
     with _lock:
-        turn = _computing.setdefault((owner, key), threading.RLock())
-    with turn:
+        turn = _computing.setdefault((table, key), threading.RLock())
+    while not turn.acquire(timeout=REPORT_EVERY):
+        report()
+    try:
         with _lock:
-            value, _ = _results.get((owner, key), (_ABSENT, 0))
+            value, _ = _results.get((table, key), (_ABSENT, 0))
         if value is _ABSENT:
             value = compute()
-            size = size_in_bytes(value)
-            if size <= _results.maxsize:
+            if (size := size_in_bytes(value)) <= _results.maxsize:
                 with _lock:
-                    _results[owner, key] = value, size
+                    _results[table, key] = value, size
         return value
+    finally:
+        turn.release()
 
 
 def forget(fingerprint: str | None = None) -> None:

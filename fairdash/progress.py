@@ -8,7 +8,10 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Watcher = Callable[[float, str], None]
 
+REPORT_EVERY = 0.1
+
 _watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda share, text: None)
+_latest: ContextVar[tuple[float, str]] = ContextVar("latest", default=(0.0, "Working"))
 
 
 class Cancelled(Exception):
@@ -25,9 +28,15 @@ def watching(watcher: Watcher) -> Iterator[None]:
         _watcher.reset(token)
 
 
+def report(share: float | None = None, text: str = "") -> None:
+    """Tell the watcher, who may cancel. With no arguments, repeats the latest report."""
+    if share is not None:
+        _latest.set((share, text))
+    _watcher.get()(*_latest.get())
+
+
 def steps(items: Sequence[Item], text: str) -> Iterator[Item]:
-    """Yield the items, reporting before each. Each report is also a chance to cancel."""
-    watcher = _watcher.get()
+    """Yield the items, reporting before each."""
     for done, item in enumerate(items):
-        watcher(done / len(items), text)
+        report(done / len(items), text)
         yield item

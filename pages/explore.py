@@ -5,12 +5,15 @@ import streamlit as st
 from fairdash.charts.gaps import gaps_chart, rates_table, selection_chart
 from fairdash.charts.ranking import ranking_chart
 from fairdash.charts.tradeoff import tradeoff_chart
-from fairdash.study.caveats import how_measured, method_tables
+from fairdash.study.caveats import how_measured
 from fairdash.study.frontier import threshold_frontier
+from fairdash.study.overview import compute_overview
 from fairdash.study.summary import notes
 from fairdash.ui import state
-from fairdash.ui.overview import point_of, show_headline, tried_so_far
+from fairdash.ui.overview import point_of, show_headline, show_learnt, tried_so_far
+from fairdash.ui.representation import show_representation
 from fairdash.ui.text import escape
+from fairdash.ui.warming import WARMER
 from fairdash.ui.widgets import bound, folded, show_chart, show_table
 
 analysis = state.analysis()
@@ -48,9 +51,8 @@ elif has_tradeoff:
     with st.container(border=True):
         show_chart(selection_chart(analysis, height=175), "selection")
 
-for title, table in method_tables(analysis).items():
-    st.markdown(f"**{escape(title)}**")
-    show_table(table, title, width="content")
+show_learnt(analysis)
+show_representation(analysis)
 
 if (fold := folded("Each group's own rates", "rates")).open:
     with fold:
@@ -80,3 +82,5 @@ if (fold := folded("How this was measured", "measured")).open:
             min_value=0,
             max_value=2**31 - 1,
         )
+
+WARMER.suggest(analysis, compute_overview)

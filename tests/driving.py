@@ -95,7 +95,7 @@ class Dashboard:
         """Follow the menu, which keeps the visitor's upload."""
         if section:
             self.page.locator("header").get_by_text(section, exact=True).first.click()
-        self.page.get_by_role("link", name=title, exact=True).last.click()
+        self.page.get_by_text(title, exact=True).last.click()
         return self.settle()
 
     def text(self):

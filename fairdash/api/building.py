@@ -10,6 +10,7 @@ import pandas as pd
 from fairdash.api.options import number
 from fairdash.data.matching import as_text
 from fairdash.data.reading import read_table
+from fairdash.data.resolving import columns_named
 from fairdash.errors import InputError
 from fairdash.mitigators.catalogue import entry_for
 from fairdash.models.learners import LEARNERS
@@ -24,7 +25,11 @@ Source = str | Path | bytes | pd.DataFrame
 def build_analysis(source: Source, options: Mapping[str, Any]) -> Analysis:
     """`options` as `checked_options` returns them."""
     study = build_study(options)
-    return Analysis(read_table(source, study.reading), study)
+    roles = study.roles
+    # A doubt about a column that an audit never reads must not stop it.
+    narrow = roles.audited and not roles.where and not options.get("subgroups")
+    table = read_table(source, study.reading, used=columns_named(roles) if narrow else None)
+    return Analysis(table, study)
 
 
 def build_study(options: Mapping[str, Any]) -> Study:

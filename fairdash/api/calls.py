@@ -1,5 +1,6 @@
 """`fairdash.audit` and `fairdash.train`."""
 
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,8 @@ from fairdash.api.building import Source, build_analysis
 from fairdash.api.options import checked_options
 from fairdash.api.result import Result, finished
 from fairdash.errors import InputError
+from fairdash.workers import using
+from fairdash.workers.cluster import Cluster
 
 
 def audit(table: Source, **options: Any) -> Result:
@@ -35,7 +38,13 @@ def train(table: Source, **options: Any) -> Result:
     analysis = build_analysis(table, options)
     if not analysis.trains:
         raise InputError("The saved study trains nothing, so run it with audit.")
-    return finished(analysis, options)
+    with on_scheduler(options):
+        return finished(analysis, options)
+
+
+def on_scheduler(options: dict[str, Any]) -> AbstractContextManager[None]:
+    address = options.get("scheduler")
+    return using(Cluster(address)) if address else nullcontext()
 
 
 def checked_call(command: str, table: Source, options: dict[str, Any]) -> dict[str, Any]:

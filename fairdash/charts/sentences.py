@@ -61,6 +61,8 @@ def evidence(finding: Finding) -> str:
     if finding.verdict == "undefined":
         return finding.reason or ""
     measured = f"The gap is {finding.written(finding.gap)} (95% interval: {interval(finding)})"
+    if finding.basis:
+        return f"{measured}. {finding.basis}"
     if finding.verdict == "gap":
         return f"{measured}: more than chance explains, and beyond the tolerance."
     if finding.verdict == "within":

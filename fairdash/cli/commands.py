@@ -32,12 +32,19 @@ def dashboard(
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default 8501.")] = None,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     browser: Annotated[bool, typer.Option(help="Open the dashboard in a browser.")] = True,
+    access_code: Annotated[
+        str | None,
+        typer.Option(help="What visitors must type, or 'none'. Off loopback one is made up."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Send the fits to a Dask cluster.")
+    ] = None,
 ) -> None:
     """Explore the fairness of decisions and models. With no command, serves the dashboard."""
     if context.invoked_subcommand is None:
         from fairdash.cli.serving import serve
 
-        serve(host, port, browser)
+        serve(host, port, browser, access_code, scheduler)
 
 
 def _parameter(option: Option, panel: str) -> inspect.Parameter:

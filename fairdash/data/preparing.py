@@ -57,8 +57,8 @@ def prepare(table: Table, roles: Roles, task: str = "classification") -> Dataset
         score=values.get("score"),
         weight=values.get("count"),
         given=strata(frame[roles.given]) if roles.given else None,
-        rows_read=len(used),
-        left_out=left_out,
+        rows_read=len(used) + sum(table.skipped.values()),
+        left_out=table.skipped | left_out,
         notes=(
             *(f"Left out {counted(rows, 'row')} {reason}." for reason, rows in left_out.items()),
             *(answer.note for answer in answers.values()),

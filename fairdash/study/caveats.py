@@ -26,7 +26,7 @@ def changed_decisions(analysis: Analysis) -> float:
 def caveats(analysis: Analysis) -> tuple[str, ...]:
     """Warnings about the result as a whole."""
     decisions = analysis.outcomes.decision
-    if (analysis.trains or analysis.mitigated) and _one_answer(analysis):
+    if (analysis.trains or analysis.mitigated) and one_answer(analysis):
         answer = "positive" if decisions.mean() > 0.5 else "negative"
         return (
             f"Nearly everyone gets the {answer} decision ({percent(decisions.mean())} positive). "
@@ -44,7 +44,7 @@ def caveats(analysis: Analysis) -> tuple[str, ...]:
     return tuple(text for key, step in aimed.items() for text in _shortfalls(analysis, key, step))
 
 
-def _one_answer(analysis: Analysis) -> bool:
+def one_answer(analysis: Analysis) -> bool:
     outcomes = analysis.outcomes
     share = outcomes.decision.mean()
     base_rate = 0.5 if outcomes.label is None else outcomes.label.mean()

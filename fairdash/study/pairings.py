@@ -4,7 +4,7 @@ from fairdash.errors import InputError
 from fairdash.mitigators.entry import Entry, Slot
 from fairdash.models.learners import LEARNERS
 from fairdash.notions import NOTIONS
-from fairdash.study.study import DEFAULT_NOTION, Study
+from fairdash.study.study import DEFAULT_NOTION, Step, Study
 from fairdash.words import listed
 
 
@@ -53,8 +53,16 @@ def workable(study: Study) -> Study:
     kept = study.with_steps()
     for step in study.mitigators:
         if not why_not(step.entry, kept):
-            kept = kept.with_step(step)
+            kept = kept.with_step(_without_stale_columns(step, study))
     return kept
+
+
+def _without_stale_columns(step: Step, study: Study) -> Step:
+    settings = dict(step.settings)
+    for setting in step.entry.settings:
+        if setting.columns == "sensitive" and isinstance(settings.get(setting.key), tuple):
+            settings[setting.key] = [c for c in settings[setting.key] if c in study.roles.sensitive]
+    return Step.of(step.key, step.strength, **settings)
 
 
 def check(study: Study) -> None:

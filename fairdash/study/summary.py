@@ -3,10 +3,10 @@
 from typing import Any
 
 from fairdash.data.matching import match_key
-from fairdash.notions import Impact, SubgroupSearch, by_column, find_subgroups, impact
+from fairdash.notions import Impact, by_column, impact
+from fairdash.study.affected import subgroup_search
 from fairdash.study.analysis import Analysis
 from fairdash.study.caveats import caveats, changed_decisions, method_notes, method_tables
-from fairdash.study.keeping import kept
 
 OTHER_DATA = "The study was saved with other data, so its figures may differ from these."
 
@@ -39,7 +39,10 @@ def _figures(analysis: Analysis, explain: str | None) -> dict[str, Any]:
     if analysis.trains:
         # Imported here so that an audit does not load scikit-learn.
         from fairdash.study.explaining import explanation
+        from fairdash.study.individuals import individual_notions
 
+        individual = individual_notions(analysis)
+        result["notions"] |= {key: finding.to_dict() for key, finding in individual.items()}
         result["features"] = list(analysis.dataset.features)
         if explain:
             result["ranking"] = explanation(analysis, explain).ranking().to_dict("records")
@@ -66,7 +69,7 @@ def notes(analysis: Analysis) -> tuple[str, ...]:
         *analysis.dataset.notes,
         *analysis.assess("statistical_parity").notes,
         *impact_ratios(analysis).notes,
-        *(change.text for change in analysis.table.changes),
+        *analysis.table.notes,
     )
 
 
@@ -76,9 +79,3 @@ def impact_ratios(analysis: Analysis) -> Impact:
         spelled = {match_key(name): name for name in analysis.dataset.groups.categories}
         reference = spelled.get(match_key(reference), reference)
     return impact(analysis.outcomes, reference, analysis.study.tolerance)
-
-
-@kept()
-def subgroup_search(analysis: Analysis) -> SubgroupSearch:
-    study, columns = analysis.study, analysis.frame[list(analysis.dataset.features)]
-    return find_subgroups(columns, analysis.outcomes, tolerance=study.tolerance, seed=study.seed)

@@ -5,13 +5,15 @@ from dataclasses import replace
 import streamlit as st
 
 from fairdash.charts.sentences import evidence, headline, verb
+from fairdash.charts.tree import TREE_TABLE, tree_chart
 from fairdash.notions import NOTIONS
 from fairdash.study.analysis import Analysis
-from fairdash.study.caveats import caveats, changed_decisions, method_notes
+from fairdash.study.caveats import caveats, changed_decisions, method_notes, method_tables
 from fairdash.study.keeping import digest
 from fairdash.study.points import Point
 from fairdash.ui import state
 from fairdash.ui.text import escape
+from fairdash.ui.widgets import show_chart, show_table
 from fairdash.words import percent
 
 MOST_TRIED = 60
@@ -66,3 +68,12 @@ def show_headline(analysis: Analysis) -> None:
             st.warning(escape(warning), icon=":material/warning:")
         if notes:
             st.info(escape(" ".join(notes)), icon=":material/info:")
+
+
+def show_learnt(analysis: Analysis) -> None:
+    """Thresholds, weights and whatever else the mitigators learnt."""
+    for title, table in method_tables(analysis).items():
+        st.markdown(f"**{escape(title)}**")
+        if title.startswith(TREE_TABLE):
+            show_chart(tree_chart(table), "tree", heading=False)
+        show_table(table, title, width="content")

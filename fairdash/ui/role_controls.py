@@ -9,8 +9,7 @@ import streamlit as st
 
 from fairdash.data.answers import MOST_ANSWERS
 from fairdash.data.grouping import MOST_UNBANDED, Grouping, default_cuts
-from fairdash.data.guessing import _middle_cut as middle_cut
-from fairdash.data.guessing import guess_positive
+from fairdash.data.guessing import guess_positive, middle_cut
 from fairdash.data.limits import MAX_GROUPS
 from fairdash.data.matching import as_categories, is_missing_marker, match_key
 from fairdash.data.roles import Roles

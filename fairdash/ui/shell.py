@@ -7,6 +7,7 @@ import streamlit as st
 
 from fairdash.ui import address, state
 from fairdash.ui.navigation import Link, current_page
+from fairdash.ui.reading_controls import show_problem
 from fairdash.ui.sidebar import show_sidebar
 from fairdash.ui.widgets import working
 
@@ -27,11 +28,7 @@ def show_page(link: Link, run: Callable[[], object]) -> None:
             show_sidebar()
     address.publish()
     with working():
-        if link.sidebar and state.visitor().problem:
-            show_problem()
+        if link.sidebar and (problem := state.visitor().problem):
+            show_problem(problem)
         else:
             run()
-
-
-def show_problem() -> None:
-    state.table()

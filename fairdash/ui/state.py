@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from fairdash.cache import forget
 from fairdash.data.guessing import guess_roles
 from fairdash.data.reading import read_table
 from fairdash.data.resolving import columns_named
@@ -16,6 +17,7 @@ from fairdash.study.analysis import Analysis
 from fairdash.study.pairings import workable
 from fairdash.study.points import Point
 from fairdash.study.study import Study
+from fairdash.ui.departures import on_departure
 
 FIRST_SAMPLE = "compas"
 
@@ -38,6 +40,16 @@ class Visitor:
     analysis: Analysis | None = None
     tried: dict[str, Point] = field(default_factory=dict)
     """The settings tried so far, for the trade-off chart."""
+    fingerprints: set[str] = field(default_factory=set)
+    """Of the visitor's own tables."""
+
+    def release(self) -> None:
+        """Let go of the uploads and of all that derives from them."""
+        self.upload = self.analysis = None
+        while self.fingerprints:
+            forget(self.fingerprints.pop())
+        if self.sample is None:
+            self.table, self.problem, self.tried = None, None, {}
 
 
 @cache
@@ -84,6 +96,8 @@ def update(**changes: Any) -> None:
 
 
 def update_roles(**changes: Any) -> None:
+    if changes.keys() & {"sensitive", "bands", "merge", "groups", "where"}:
+        changes = {"reference": None} | changes  # That group may be gone.
     update(roles=replace(study().roles, **changes))
 
 
@@ -99,6 +113,7 @@ def open_upload(upload: Upload, reading: ReadOptions | None = None) -> None:
     """Read the visitor's file. The choices stay as far as its columns allow."""
     me = visitor()
     was_sample, me.sample, me.upload, me.tried = me.sample, None, upload, {}
+    on_departure(me.release)
     if was_sample:
         me.study = Study(model=me.study.model, mitigators=me.study.mitigators)
     me.study = replace(me.study, reading=reading or ReadOptions())
@@ -107,6 +122,7 @@ def open_upload(upload: Upload, reading: ReadOptions | None = None) -> None:
     except InputError as problem:
         me.table, me.problem = None, problem
         return
+    me.fingerprints.add(me.table.fingerprint)
     named = columns_named(me.study.roles)
     if not named or not named <= set(me.table.frame.columns):
         update(roles=guess_roles(me.table), graph=())
@@ -125,6 +141,6 @@ def reread(reading: ReadOptions) -> None:
 
 def close_upload() -> None:
     me = visitor()
-    me.upload = None
+    me.release()
     if me.sample is None:
         open_sample(FIRST_SAMPLE)

@@ -13,12 +13,12 @@ import streamlit as st
 
 from fairdash.charts.chart import PLOTLY_CONFIG, Chart
 from fairdash.errors import InputError
-from fairdash.progress import watching
+from fairdash.progress import REPORT_EVERY, watching
 from fairdash.report.spreadsheet import as_csv
 from fairdash.ui.text import escape
+from fairdash.ui.warming import WARMER
 
 QUIET_SECONDS = 0.4
-REPORT_EVERY = 0.1
 
 
 def bound(
@@ -53,7 +53,7 @@ def working() -> Iterator[None]:
             due = time.monotonic() + REPORT_EVERY
 
     try:
-        with watching(report):
+        with WARMER.yielding(), watching(report):
             yield
     except InputError as problem:
         st.error(escape(problem), icon=":material/error:")

@@ -67,7 +67,7 @@ ENTRIES = (
         path="hybrid.lfr:LearnedFairRepresentation",
         notions=_PARITY,
         settings=(Setting("prototypes", "Typical people", 8, (2, 50)),),
-        strength=0.9,
+        strength=0.7,
         own_model="a prototype model",
         departs="All groups share the distance's column weights. Trained by Adam, not L-BFGS.",
         cost=3,
@@ -121,7 +121,8 @@ ENTRIES = (
         source="Lahoti et al. 2020",
         path="inproc.arl:AdversarialReweighting",
         needs_group_to_train=False,
-        departs="The learner is linear, and the adversary pays for uneven weights.",
+        departs="The learner is linear. The adversary does not see the label, and pays for uneven "
+        "weights.",
     ),
     _trained(
         key="lipschitz",

@@ -1,6 +1,7 @@
 """Rows as the trainer takes them: padded to a few common widths, in batches of one size."""
 
 from collections.abc import Mapping
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from fairdash.words import listed
 
 LEAST_WIDTH = 32
 LEAST_SLOTS = 8
+MOST_DENSE = 10_000_000
 
 
 def padded_size(size: int, least: int) -> int:
@@ -38,6 +40,16 @@ def compared_sets(rows: Rows, notion: str) -> np.ndarray:
     if notion not in sets:
         raise ValueError(f"notion must be {listed(sets, last='or')}, not {notion}.")
     return (np.column_stack(sets[notion]) & (rows.groups >= 0)[:, None]).astype(np.float32)
+
+
+def unpacked(per_row: Mapping[str, Any]) -> dict[str, Any]:
+    """The same arrays, dense where that takes little memory, since dense rows gather faster."""
+    return {
+        name: values.toarray()
+        if sparse.issparse(values) and prod(values.shape) <= MOST_DENSE
+        else values
+        for name, values in per_row.items()
+    }
 
 
 def gathered(per_row: Mapping[str, Any], positions: np.ndarray) -> dict[str, np.ndarray]:
@@ -70,4 +82,5 @@ class Deck:
 def shuffled(per_row: Mapping[str, Any], batch: int, rng: np.random.Generator) -> Sampler:
     """Passes over the rows. A table smaller than the batch is repeated to fill it."""
     deck = Deck(np.arange(next(iter(per_row.values())).shape[0]), rng)
-    return lambda params: gathered(per_row, deck.deal(batch))
+    arrays = unpacked(per_row)
+    return lambda params: gathered(arrays, deck.deal(batch))

@@ -12,8 +12,9 @@ from fairdash.mitigators.gradient.losses import TINY, eased_in, mean_over
 from fairdash.mitigators.gradient.trainer import Array, Batch, Objective, Params, Schedule
 from fairdash.mitigators.rows import Rows
 
-PARITY_WEIGHT = 0.4
+PARITY_WEIGHT = 0.8
 REBUILDING_WEIGHT = 0.05
+SOFTNESS = 4.0
 
 
 def _nearness(params: Params, x: Array) -> Array:
@@ -36,7 +37,9 @@ def _loss(params: Params, batch: Batch) -> Array:
     gaps = jnp.abs(mean_over(memberships.T, batch.member) - overall[:, None]).sum(axis=0)
     parity = gaps @ (batch.share * batch.trust * batch.member.any(axis=0))
     weight = PARITY_WEIGHT * batch.strength**2 * eased_in(batch)
-    return entropy + REBUILDING_WEIGHT * rebuilding + weight * parity
+    # Without this pull toward soft memberships, a small table is learnt by heart.
+    steepness = ((prototypes * params["scales"] ** 2) ** 2).sum() / batch.row_count
+    return entropy + REBUILDING_WEIGHT * rebuilding + weight * parity + SOFTNESS * steepness
 
 
 class LearnedFairRepresentation(GradientMitigator):

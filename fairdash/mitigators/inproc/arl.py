@@ -14,9 +14,9 @@ EVENNESS = 0.1
 
 
 def _attention(params: Params, batch: Batch) -> Array:
-    """The adversary's weight for each row, from its columns and its label. They average 1."""
-    columns, label = params["adversary"]
-    chosen = jax.nn.sigmoid(forward(columns, batch.x)[:, 0] + label * batch.y) + TINY
+    """The adversary's weight for each row, from its columns. They average 1."""
+    # Shown the label too, it often settles on the errors of one label and misses the minority.
+    chosen = jax.nn.sigmoid(forward(params["adversary"], batch.x)[:, 0]) + TINY
     return chosen / chosen.mean()
 
 
@@ -40,4 +40,4 @@ class AdversarialReweighting(GroupBlind):
     schedule = Schedule(rate=0.05)
 
     def _start(self, rng: np.random.Generator) -> Params:
-        return super()._start(rng) | {"adversary": (linear(self.width_), np.zeros(()))}
+        return super()._start(rng) | {"adversary": linear(self.width_)}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.mitigators.gradient.base import GradientMitigator
-from fairdash.mitigators.gradient.batches import compared_sets, gathered
+from fairdash.mitigators.gradient.batches import compared_sets, gathered, unpacked
 from fairdash.mitigators.gradient.losses import outputs, plain_loss
 from fairdash.mitigators.gradient.networks import forward
 from fairdash.mitigators.gradient.trainer import (
@@ -70,7 +70,7 @@ class FairBatch(GradientMitigator):
     schedule = Schedule(steps=400, batch=512, rate=0.05)
 
     def _sampler(self, rows: Rows, per_row: dict[str, Any], rng: np.random.Generator) -> Sampler:
-        make_up = _MakeUp(rows, self.notion, self.strength)
+        make_up, arrays = _MakeUp(rows, self.notion, self.strength), unpacked(per_row)
         self.weights_ = make_up.weights
         steered = self.schedule.steps // ROUND - PLAIN_ROUNDS
         step_sizes = iter([0] * PLAIN_ROUNDS + list(np.linspace(FIRST_STEP, 0, steered)))
@@ -79,7 +79,7 @@ class FairBatch(GradientMitigator):
             if (step := next(step_sizes)) and self.strength:
                 make_up.steer(forward(params["model"], per_row["x"])[:, 0] >= 0, step)
             shape = ROUND, self.schedule.batch
-            return gathered(per_row, rng.choice(len(rows), shape, p=make_up.chances()))
+            return gathered(arrays, rng.choice(len(rows), shape, p=make_up.chances()))
 
         return draw
 

@@ -32,6 +32,13 @@ def written(value: object) -> str:
     return as_text(value)
 
 
+def dot(colour: str) -> dict[str, object]:
+    """The baseline is a ring, so that it shows around a mitigated dot in the same place."""
+    if colour == BASELINE:
+        return {"color": colour, "symbol": "circle-open", "size": 8}
+    return {"color": colour, "size": 5, "opacity": 0.7}
+
+
 def _swarm(values: np.ndarray, step: float) -> np.ndarray:
     """Offsets within ±0.4 that stack the dots whose values fall in the same step."""
     pile = pd.Series(values).groupby(np.round(values / step)).cumcount().to_numpy()
@@ -82,9 +89,7 @@ def beeswarm_chart(analysis: Analysis, method: str, view: View) -> Chart:
 
 def feature_chart(analysis: Analysis, method: str, view: View, feature: str) -> Chart:
     traces, across = [], {"title": {"text": plain(feature, 60)}}
-    for (name, colour, version), symbol in zip(
-        versions(analysis), ("circle", "diamond"), strict=False
-    ):
+    for name, colour, version in versions(analysis):
         found = viewed(version, method, view)
         column = found.rows[feature].reset_index(drop=True)
         pulls = pd.Series(found.contributions[:, found.columns.index(feature)])
@@ -106,7 +111,7 @@ def feature_chart(analysis: Analysis, method: str, view: View, feature: str) -> 
                 "y": 100 * pulls,
                 "text": labels.map(plain),
                 "hovertemplate": "%{text}<br>%{y:+.1f} points<extra></extra>",
-                "marker": {"color": colour, "symbol": symbol, "size": 6, "opacity": 0.65},
+                "marker": dot(colour),
             }
         )
     sentence = f"{name}: {_trend(column, labels, pulls)}"

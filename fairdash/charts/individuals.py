@@ -5,9 +5,10 @@ from typing import Literal
 import pandas as pd
 
 from fairdash.charts.chart import Chart
+from fairdash.charts.contributions import dot
 from fairdash.charts.gaps import versions
 from fairdash.charts.sentences import interval
-from fairdash.charts.style import figure
+from fairdash.charts.style import ALERT, figure
 from fairdash.notions import VERDICT_WORDS
 from fairdash.study.analysis import Analysis
 from fairdash.study.individuals import (
@@ -39,9 +40,7 @@ def individual_table(analysis: Analysis) -> pd.DataFrame:
 
 def pairs_chart(analysis: Analysis, weights: Weights, of: Literal["score", "decision"]) -> Chart:
     traces = []
-    for (name, colour, version), symbol in zip(
-        versions(analysis), ("circle", "diamond"), strict=False
-    ):
+    for name, colour, version in versions(analysis):
         pairs = look_alike_pairs(version, weights, of)
         traces.append(
             {
@@ -51,7 +50,7 @@ def pairs_chart(analysis: Analysis, weights: Weights, of: Literal["score", "deci
                 "x": 100 * pairs["distance"],
                 "y": 100 * pairs["apart"],
                 "hovertemplate": "Distance %{x:.1f}<br>%{y:.1f} points apart<extra></extra>",
-                "marker": {"color": colour, "symbol": symbol, "size": 5, "opacity": 0.55},
+                "marker": dot(colour),
             }
         )
     reach = max(100 * pairs["distance"].max(), 5)
@@ -62,7 +61,7 @@ def pairs_chart(analysis: Analysis, weights: Weights, of: Literal["score", "deci
             "name": "Most allowed",
             "x": [0, reach],
             "y": [100 * SLACK, 100 * SLACK + reach],
-            "line": {"color": "#d55e00", "dash": "dash", "width": 1.5},
+            "line": {"color": ALERT, "dash": "dash", "width": 1.5},
             "hoverinfo": "skip",
         }
     )

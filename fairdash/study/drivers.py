@@ -32,9 +32,18 @@ class View:
     k: int = TOP_K
 
 
+def source_of(analysis: Analysis, of: Literal["chance", "score"]) -> Analysis:
+    """For the score, less a last step that leaves it alone, whose groups then get exactly zero."""
+    last = analysis.study.deciding_step
+    if of == "chance" or last is None:
+        return analysis
+    scoring = analysis.with_study(analysis.study.without_step(last.key))
+    return scoring if np.array_equal(scoring.outcomes.score, analysis.outcomes.score) else analysis
+
+
 def viewed(analysis: Analysis, method: str, view: View) -> Explanation:
     """A submodular pick is made on the baseline, so that before and after share their rows."""
-    whole = explanation(analysis, method, view.of)
+    whole = explanation(source_of(analysis, view.of), method, view.of)
     if not view.submodular:
         return whole
     return whole.take(submodular_pick(explanation(analysis.baseline, method, view.of), PICKED))

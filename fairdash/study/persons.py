@@ -13,6 +13,7 @@ from fairdash.explain.recourse import Flip, smallest_flip
 from fairdash.explain.similarity import Distance
 from fairdash.mitigators.rows import THRESHOLD
 from fairdash.study.analysis import Analysis
+from fairdash.study.drivers import source_of
 from fairdash.study.explaining import explanation
 from fairdash.study.fitting import Fold
 from fairdash.study.individuals import Weights, compared_codes, full_weights, look_alike_pairs
@@ -114,7 +115,7 @@ def _background(analysis: Analysis, fold: Fold) -> pd.DataFrame:
 def explain_person(
     analysis: Analysis, person: int, method: str, of: Literal["chance", "score"]
 ) -> Explanation:
-    fold = fold_of(analysis, person)
+    fold = fold_of(source_of(analysis, of), person)
     reads, pipeline = fold.pipeline.used_columns(), getattr(fold.pipeline, of)
     used = [name for name in leading_columns(analysis) if name in reads][:MOST_COLUMNS]
     row, background = row_of(analysis, person)[fold.pipeline.columns], _background(analysis, fold)

@@ -14,6 +14,7 @@ from fairdash.charts.drivers import (
 )
 from fairdash.charts.gaps import versions
 from fairdash.charts.sentences import interval
+from fairdash.errors import InputError
 from fairdash.explain import METHODS
 from fairdash.explain.rankings import PICKED, TOP_K
 from fairdash.notions import NOTIONS
@@ -138,7 +139,11 @@ def show_proxies(analysis: Analysis) -> None:
     column, *others = sensitive = analysis.dataset.roles.sensitive
     if others:
         column = st.selectbox("Sensitive column", sensitive, key="proxied", width=280)
-    chart = proxies_chart(analysis, column)
+    try:
+        chart = proxies_chart(analysis, column)
+    except InputError as shortage:
+        st.info(escape(shortage), icon=":material/info:")
+        return
     left, right = st.columns([3, 2], border=True) if analysis.trains else (st.container(), None)
     with left:
         show_chart(chart, "proxies")

@@ -82,9 +82,11 @@ def show_twins(analysis: Analysis, person: int) -> None:
     moved = {name: None for group in shown.index for name in twins.changed[group] if name in inputs}
     follows = f"{listed(moved)} would differ too" if moved else "no other input would differ"
     st.markdown(
-        escape(f"This person had their {column} been another. By the causal graph, {follows}.")
+        escape(f"This person, had their {column} been different. By the causal graph, {follows}.")
     )
     titles = ["This person", *(f"As “{group}”" for group in shown.index)]
-    show_table(side_by_side(analysis, person, pd.concat([row, shown]), titles), "twins")
+    show_table(
+        side_by_side(analysis, person, pd.concat([row, shown]), titles), "twins", height="content"
+    )
     st.caption(escape(twins.assumption))
     link_to("causes", "See or change the causal graph")

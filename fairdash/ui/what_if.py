@@ -65,10 +65,10 @@ def show_what_if(analysis: Analysis, person: int) -> None:
 
     @fragment
     def edit() -> None:
-        fields, result = st.columns([5, 2], border=True)
+        fields, result = st.columns([5, 3], border=True)
         resets = st.session_state.get("what-if-resets", 0)
         with fields:
-            grid, names = st.columns(FIELDS_ACROSS), columns[:FIELDS]
+            grid, names = st.container(), columns[:FIELDS]
             if len(columns) > FIELDS:
                 names += st.multiselect(
                     "More columns",
@@ -79,15 +79,20 @@ def show_what_if(analysis: Analysis, person: int) -> None:
                 )
             values = {}
             for place, name in enumerate(names):
-                with grid[place % FIELDS_ACROSS]:
+                if place % FIELDS_ACROSS == 0:
+                    cells = grid.columns(FIELDS_ACROSS)
+                with cells[place % FIELDS_ACROSS]:
                     key = f"edit-{places[name]}-{whose}-{resets}"
                     values[name] = _field(analysis, row[name], key)
         edits = {n: v for n, v in values.items() if written(v) != written(row[n].iloc[0])}
         changed = persons.edited(row, edits)
         with result, st.container(key="what-if-result", gap="xsmall"):
-            for name, pipeline in pipelines.items():
+            for cell, (name, pipeline) in zip(
+                st.columns(len(real)), pipelines.items(), strict=True
+            ):
                 now = pipeline.outputs(changed) if edits else real[name]
-                _show_decision(analysis, name, real[name], now, bool(edits))
+                with cell:
+                    _show_decision(analysis, name, real[name], now, bool(edits))
             st.caption(escape(footnote) + " Edit a value to see the decision move." * (not edits))
             if edits:
                 reset = {"what-if-resets": resets + 1}
@@ -101,9 +106,11 @@ def show_what_if(analysis: Analysis, person: int) -> None:
 def _show_decision(analysis: Analysis, name: str, real: Any, now: Any, edited: bool) -> None:
     was, is_now = (decision_words(analysis, outputs.chance[0]) for outputs in (real, now))
     scores = [score_words(analysis, outputs.score[0]) for outputs in ([real] * edited + [now])]
-    flipped = f" · :orange[**was {escape(was.lower())}**]" * (was != is_now)
-    st.metric(f"{name} decision" if analysis.mitigated else "Decision", is_now)
-    st.markdown(f"Score {' → '.join(scores)}{flipped}")
+    flipped = f"  \n:orange[**was {escape(was.lower())}**]" * (was != is_now)
+    title = name if analysis.mitigated else "Decision"
+    st.markdown(
+        f":small[{title}]\n#### {is_now}\nScore {' → '.join(scores)}{flipped}", anchors=False
+    )
 
 
 @fragment

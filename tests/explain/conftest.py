@@ -34,3 +34,9 @@ def chance():
         return 1 / (1 + np.exp(-odds.to_numpy(dtype=float)))
 
     return pipeline
+
+
+@pytest.fixture(scope="session")
+def applicants(people, chance):
+    hired = np.random.default_rng(1).random(len(people)) < chance(people)
+    return people.assign(hired=np.where(hired, "yes", "no"))

@@ -7,8 +7,8 @@ from fairdash.models.model import Model
 
 
 @pytest.fixture(scope="module")
-def hired(people, chance):
-    return (np.random.default_rng(1).random(len(people)) < chance(people)).astype(int)
+def hired(applicants):
+    return (applicants["hired"] == "yes").to_numpy(dtype=int)
 
 
 @pytest.fixture(scope="module")

@@ -9,16 +9,16 @@ from fairdash.charts import style
 from fairdash.charts.chart import Chart
 from fairdash.words import counted, percent
 
-TREE_TABLE = "The tree"
-"""Where the fair tree keeps its leaves, in `tables_`."""
 LETTERS_ACROSS = 100
 LEAF_HEIGHT = 62
+CONDITION, NEGATIVE, POSITIVE = "#5b6472", "#39404a", "#3f57c9"
+"""Dark enough for white text."""
 
 Path = tuple[str, ...]
 
 
 def tree_chart(leaves: pd.DataFrame) -> Chart:
-    """Reads from left to right: each box is a condition, and each line of boxes ends in a result."""
+    """Reads from left to right: each line of conditions ends in a result."""
     conditions = leaves.filter(like="Condition").to_numpy()
     paths = [tuple(filter(None, line)) for line in conditions]
     below: dict[Path, list[int]] = {}
@@ -32,7 +32,7 @@ def tree_chart(leaves: pd.DataFrame) -> Chart:
     boxes, xs, ys = [], [], []
     for node, height in heights.items():
         lines = textwrap.wrap(node[-1] if node else "Everyone", width, max_lines=3, placeholder="…")
-        box = _box(len(node), height, "<br>".join(map(style.plain, lines)), "#5b6472")
+        box = _box(len(node), height, "<br>".join(map(style.plain, lines)), CONDITION)
         boxes.append(box | {"hovertext": style.plain(node[-1])} if node else box)
         if node:
             bend = len(node) - 0.5
@@ -42,7 +42,7 @@ def tree_chart(leaves: pd.DataFrame) -> Chart:
     for leaf, (path, result, size) in enumerate(
         zip(paths, leaves["Prediction"], sizes, strict=True)
     ):
-        colour = "#39404a" if result == "Negative" else style.MITIGATED
+        colour = NEGATIVE if result == "Negative" else POSITIVE
         text = f"<b>{_written(result)}</b><br>{counted(size, 'row')}"
         boxes.append(_box(last, leaf, text, colour))
         xs += [len(path), last, None]
@@ -76,8 +76,9 @@ def _sentence(paths: list[Path], leaves: pd.DataFrame) -> str:
         return "The tree asks nothing, and gives everyone the same result."
     sizes = leaves["Training rows"].to_numpy()
     most = int(sizes.argmax())
+    result = _written(leaves["Prediction"].iloc[most]).lower()
     return (
         f"The tree has {len(paths)} rules. The commonest covers "
         f"{percent(sizes[most] / sizes.sum(), 0)} of the training rows: where "
-        f"{' and '.join(paths[most])}, it predicts {_written(leaves['Prediction'].iloc[most]).lower()}."
+        f"{' and '.join(paths[most])}, it predicts {result}."
     )

@@ -17,7 +17,7 @@ ENTRIES = (
         path="pre.correlation_remover:CorrelationRemover",
         tasks=("classification", "regression"),
         needs_group_to_decide=True,
-        departs="Removes correlation with the groups, so a numeric sensitive column counts by band.",
+        departs="Works on the groups, so a numeric sensitive column counts by its bands.",
         cost=3,
     ),
     Entry(

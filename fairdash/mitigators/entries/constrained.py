@@ -21,7 +21,7 @@ ENTRIES = (
         strength=0.9,
         constrains=True,
         randomises=True,
-        departs="Bounds the gap between groups, where the paper bounds each one's distance from all.",
+        departs="Bounds the gap between groups; the paper bounds each one's distance from all.",
         cost=15,
         featured=True,
     ),

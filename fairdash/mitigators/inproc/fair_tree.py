@@ -11,7 +11,7 @@ from fairdash.errors import InputError
 from fairdash.mitigators.base import Mitigator
 from fairdash.mitigators.inproc.questions import Questions
 from fairdash.mitigators.inproc.tree_indices import cells_and_contrasts, neighbourhoods
-from fairdash.mitigators.inproc.tree_search import Tree, TreeSearch, index_of
+from fairdash.mitigators.inproc.tree_search import Tree, TreeSearch, index_of, merged
 from fairdash.mitigators.rows import Rows
 from fairdash.words import counted
 
@@ -22,7 +22,7 @@ LEAST_INDEX_SHARE = 0.05
 """An index of exactly zero would admit only the tree that gives everyone one answer."""
 WORK_PER_SECOND = 1e8
 """What a slow laptop manages."""
-TABLE = "The tree"
+TREE_TABLE = "The tree"
 
 
 class FairTree(Mitigator):
@@ -44,7 +44,8 @@ class FairTree(Mitigator):
         bins = self.questions_.bins(rows.X)
         # Amounts are standardised, so that no tolerance depends on their unit.
         regression = self.task == "regression"
-        self.centre_, self.scale_ = (rows.y.mean(), rows.y.std() or 1.0) if regression else (0, 1)
+        self.centre_ = float(rows.y.mean()) if regression else 0.0
+        self.scale_ = float(rows.y.std() or 1) if regression else 1.0
         y = (rows.y - self.centre_) / self.scale_
         self.asked_ = self._shortlist(bins, y)
         answers = self.questions_.answers(bins, self.asked_)
@@ -53,7 +54,7 @@ class FairTree(Mitigator):
         members, contrasts = cells_and_contrasts(rows, near)
         facts = sparse.hstack([np.c_[np.ones(len(y)), y], members], format="csr")
         smallest = int(SMALLEST_LEAF_SHARE * len(y))
-        search = TreeSearch(answers, facts, contrasts, np.array([0.0, 1.0]), smallest)
+        search = TreeSearch(*merged(answers, facts), contrasts, np.array([0.0, 1.0]), smallest)
         if regression:
             search.levels = self._amount_levels(search, y)
         everyone = np.arange(len(y))
@@ -86,8 +87,10 @@ class FairTree(Mitigator):
     def _amount_levels(self, search: TreeSearch, y: np.ndarray) -> np.ndarray:
         """Even steps over the range that the leaves of an unconstrained tree need."""
         search.levels = np.union1d(np.quantile(y, np.linspace(0.02, 0.98, 15)), [0.0])
-        leaves = search.greedy(self.depth, np.inf).leaves(search.answers, np.arange(len(y)))
-        means = [y[at].mean() for _, at in leaves if len(at)]
+        tree = search.greedy(self.depth, np.inf)
+        leaves = tree.leaves(search.answers, np.arange(len(search.answers)))
+        totals = [search.facts[at].sum(axis=0) for _, at in leaves if len(at)]
+        means = [total[1] / total[0] for total in totals]
         return np.unique(np.linspace(min(means), max(means), AMOUNT_LEVELS))
 
     def _best(self, search: TreeSearch) -> Tree:
@@ -128,7 +131,7 @@ class FairTree(Mitigator):
         else:
             table["Prediction"] = np.where(values == 1, "Positive", "Negative")
         table["Training rows"] = [len(at) for _, at in leaves]
-        self.tables_[TABLE] = table
+        self.tables_[TREE_TABLE] = table
 
     def _answers(self, rows: Rows) -> np.ndarray:
         return self.questions_.answers(self.questions_.bins(rows.X), self.asked_)

@@ -66,7 +66,8 @@ class GerryFair(Mitigator):
     def _chance(self, rows: Rows) -> np.ndarray:
         matrix = self._design(rows)
         blocks = np.array_split(self.members_, 1 + len(self.members_) // MEMBERS_AT_ONCE)
-        return sum((matrix @ block.T > 0).sum(axis=1) for block in blocks) / len(self.members_)
+        votes = sum((matrix @ block.T > 0).sum(axis=1) for block in blocks)
+        return np.asarray(votes) / len(self.members_)
 
 
 def _audit(cells: Cells, deviations: np.ndarray) -> tuple[float, np.ndarray]:

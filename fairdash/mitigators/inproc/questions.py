@@ -1,5 +1,7 @@
 """Yes-or-no questions about one column each: the splits that stumps and small trees choose from."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -57,7 +59,7 @@ class Questions:
         """The two answers, in the words of `X`, which must be the training rows."""
         column, place = self.about[question]
         name, edges, values = X.columns[column], self.edges[column], X.iloc[:, column]
-        example = None
+        example: Any = None
         if place < len(edges):
             example = values.iloc[
                 np.argmax(self.encoder.columns_[name].codes(values) == edges[place])

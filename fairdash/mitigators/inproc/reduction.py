@@ -76,7 +76,7 @@ class _Refitted(Model):
     @classmethod
     def after(cls, model: Model) -> Self:
         refitted = cls()
-        vars(refitted).update(vars(model))
+        refitted.__dict__.update(vars(model))
         return refitted
 
     def _learner(self, rows: int, width: int) -> Any:

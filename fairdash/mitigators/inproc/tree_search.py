@@ -185,6 +185,14 @@ class TreeSearch:
         return best, True
 
 
+def merged(answers: np.ndarray, facts: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
+    """Rows that answer all of at most 64 questions alike share every leaf, so they become one."""
+    keys = answers @ (np.uint64(1) << np.arange(answers.shape[1], dtype=np.uint64))
+    _, first, pattern = np.unique(keys, return_index=True, return_inverse=True)
+    members = sparse.csr_array((np.ones(len(keys)), (pattern, np.arange(len(keys)))))
+    return answers[first], members @ facts
+
+
 def index_of(sums: np.ndarray) -> np.ndarray:
     return np.abs(sums[..., 1:]).sum(axis=-1)
 

@@ -92,7 +92,7 @@ def _candidate_figures(found: Candidate, comparison: Comparison) -> dict[str, An
         **{name: plain(value) for name, value in numbers.items()},
         "acceptance": found.acceptance,
         "frontier": found in comparison.frontier,
-        "collapsed": bool(found.collapsed),
+        "collapsed": found.collapsed,
         "gains": found.gains.rename(columns=str.lower).set_index("group").to_dict("index"),
     }
 

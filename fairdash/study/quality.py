@@ -90,4 +90,4 @@ def _totals(outcomes: Outcomes) -> Counts:
 
 def collapsed(acceptance: float, baseline: float) -> bool:
     """Whether the rarer decision has all but gone. That closes any gap, and helps nobody."""
-    return min(acceptance, 1 - acceptance) < 0.2 * min(baseline, 1 - baseline)
+    return bool(min(acceptance, 1 - acceptance) < 0.2 * min(baseline, 1 - baseline))

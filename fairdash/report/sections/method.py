@@ -114,7 +114,7 @@ def _provenance(analysis: Analysis) -> dict[str, Any]:
     read_as = {name: v for name, v in asdict(table.guessed).items() if v is not None}
     return {
         "File": table.name,
-        "SHA-256 of the file": getattr(table, "sha256", ""),
+        "SHA-256 of the file": table.sha256,
         "Fingerprint, as read": table.fingerprint,
         "Read with": read_as | {"types": table.options.types},
         "Versions": (f"Python {platform.python_version()}", *_versions()),

@@ -9,11 +9,12 @@ from fairdash.ui.row_controls import show_row_controls
 from fairdash.ui.text import escape
 
 table = state.table()
+dataset, problem = None, None
 try:
-    dataset, problem = state.analysis().dataset, None
+    dataset = state.analysis().dataset
 except InputError as error:
     # This page is where a wrong filter or type gets put right, so it opens all the same.
-    dataset, problem = None, error
+    problem = error
 
 st.header("My data")
 st.markdown(escape(data_views.summary(table, dataset)))

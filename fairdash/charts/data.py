@@ -33,11 +33,8 @@ def base_rate_chart(dataset: Dataset) -> Chart:
     totals = totals.assign(rate=totals.positive / totals.people, low=low, high=high)
     shown, colours, outcome = totals.head(MOST_BARS), group_colours(dataset), _outcome(dataset)
     labels = [f"{percent(r, 0)} of {n:,.0f}" for r, n in zip(shown.rate, shown.people, strict=True)]
-    bars = labelled_bars(
-        *(100 * shown[part].to_numpy() for part in ("rate", "low", "high")),
-        labels,
-        [colours[group] for group in shown.index],
-    )
+    rate, low, high = 100 * shown[["rate", "low", "high"]].to_numpy().T
+    bars = labelled_bars(rate, low, high, labels, [colours[group] for group in shown.index])
     drawn = figure(
         bars,
         70 + 34 * max(3, len(shown)),

@@ -120,6 +120,8 @@ def guess_roles(table: Table) -> Roles:
     decision, score = _decisions_made(others)
     made = decision or score
     label = _label([c for c in others if c is not decision and c is not score], made is not None)
+    if table.guessed.header == 0:  # without names, custom puts the outcome last
+        label = _label(others[-1:], False) or label
     if sensitive is None:
         sensitive = _any_groups([c for c in others if c is not label and c is not made])
     if made is None and label and label.positive and len(columns) <= 2:

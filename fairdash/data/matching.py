@@ -31,7 +31,7 @@ def as_text(value: Any) -> str:
         return value
     if pd.isna(value) is True:
         return ""
-    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 1e16:
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 1e16:
         return str(int(value))
     if isinstance(value, bytes):
         return value.decode(errors="replace")

@@ -98,6 +98,7 @@ def _summary(column: pd.Series, bins: Bins) -> str:
 def group_totals(dataset: Dataset) -> pd.DataFrame:
     """Each group's `people` and `positive` outcomes: labels, or without any the decisions."""
     outcome = dataset.decision if dataset.label is None else dataset.label
+    assert outcome is not None
     weight = np.ones(len(dataset.frame)) if dataset.weight is None else dataset.weight
     names = ["(missing)", *dataset.groups.categories]
     codes = dataset.groups.codes.astype(np.intp) + 1

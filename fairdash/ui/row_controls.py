@@ -52,7 +52,7 @@ def _show_filters(frame: pd.DataFrame) -> None:
     if column.dtype.kind == "f":
         amounts = column.nunique() > MOST_UNBANDED
         signs = ORDERINGS if amounts else EQUALITIES | ORDERINGS
-    sign = second.selectbox("Condition", signs, format_func=signs.get, key="filter-sign")
+    sign = second.selectbox("Condition", signs, format_func=signs.__getitem__, key="filter-sign")
     value = _ask_value(column, sign)
     text = f"{name} {sign} {value}"
     kept = 0 if value is None else int(passes(frame, text).sum())
@@ -73,7 +73,7 @@ def _ask_value(column: pd.Series, sign: str) -> str | None:
     if column.dtype.kind == "M":
         span = {"min_value": column.min(), "max_value": column.max()} if column.count() else {}
         day = st.date_input("Date", None, key=f"{key}-date", **span)
-        return day and day.isoformat()
+        return day.isoformat() if day else None
     number = st.number_input("Value", value=None, format="%g", key=f"{key}-number")
     return None if number is None else as_text(number)
 

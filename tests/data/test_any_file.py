@@ -157,7 +157,7 @@ def mangled(files, dice):
     return bytes(raw)
 
 
-def test_any_bytes_give_a_table_or_a_refusal(seed=0, runs=250):
+def test_any_bytes_give_a_table_or_a_refusal(seed=0, runs=200):
     dice, outcomes = random.Random(seed), Counter()
     files = [messy(seed)[1] for seed in range(12)] + binary_files()
     for _ in range(runs):

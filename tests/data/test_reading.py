@@ -59,6 +59,8 @@ SAME = {
     "aligned": "  " + CLEAN.replace(",", "   ").replace("\n", " \n  "),
     "sep line": "sep=^\n" + CLEAN.replace(",", "^"),
     "quoted after a space": '"' + CLEAN.replace(",", '", "').replace("\n", '"\n"')[:-1],
+    "whole lines in quotes": '"' + CLEAN.replace("Male", '""Male""').replace("\n", '"\r\n"')[:-1],
+    "text as formulas": CLEAN.replace("Male", '="Male"'),
     "old Mac": CLEAN.replace("\n", "\r"),
     "mixed line ends": CLEAN.replace("yes\n", "yes\r\n").replace("no\n", "no\r"),
     "BOM": CLEAN.encode("utf-8-sig"),
@@ -315,6 +317,7 @@ def test_the_fingerprint_covers_every_cell_and_option():
     ("raw", "cause"),
     [
         (b"", "empty"),
+        ("id,score\n1,0,5\n2,0,25\n3,1,5\n", "numbers have commas in them"),
         (b" \n,,\n", "no rows"),
         (HEADER, "no rows"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),

@@ -120,3 +120,8 @@ def test_roles(columns, roles):
 def test_a_tally_gets_its_count_column():
     table = read_table(b"who,admitted,count\nmen,yes,1198\nmen,no,1493\nwomen,yes,557\nwomen,no,12")
     assert guess_roles(table) == Roles(("who",), None, ("yes",), decision="admitted", count="count")
+
+
+def test_without_names_the_last_column_is_the_outcome():
+    roles = guess_roles(read_table(b"F,0,31,0\nM,1,45,2\nF,1,28,0\nM,0,52,3\nM,0,40,1\n"))
+    assert (roles.sensitive, roles.label, roles.at_least) == (("column 1",), "column 4", 1)

@@ -18,8 +18,10 @@ case can tell identifiers apart, so those are not merged."""
 
 
 def read_categories(name: str, cells: Cells) -> tuple[pd.Categorical, list[Change]]:
-    # One sort finds the distinct texts and puts them in order.
-    texts, places = _sorted_distinct(pc.utf8_trim_whitespace(cells.texts))
+    texts = pc.utf8_trim_whitespace(cells.texts)
+    if pc.any(pc.starts_with(texts, '="')).as_py():  # ="01234" keeps a spreadsheet off the zero
+        texts = pc.replace_substring_regex(texts, '^="([^"]*)"$', r"\1")
+    texts, places = _sorted_distinct(texts)
     counts = np.bincount(places, weights=cells.counts, minlength=len(texts))
     merging = len(texts) <= max(MOST_CATEGORIES, len(cells) / 2)
     keys = match_keys(texts) if merging else pc.ascii_lower(texts)

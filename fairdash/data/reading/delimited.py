@@ -24,6 +24,8 @@ HEAD_BYTES = 1 << 20
 BLOCK_BYTES = 4 << 20
 LINE_END = re.compile(rb"\r\n?|\n")
 OTHER_FORMATS = re.compile(r'\s*(\[\s*[{\[]|\{\s*"|<[?!]|<html|<table)', re.IGNORECASE)
+WRAPPED = re.compile(rb'(?:"(?=[^\n]{0,999}?[,;\t])(?:[^"\n]|""){1,99999}+"\r?\n){3}')
+"""Whole lines in quotes, as a spreadsheet saves a CSV that it opened into one column."""
 RAGGED = {
     "skip": "leave such rows out",
     "pad": "fill short rows with missing values, and leave long rows out",
@@ -33,6 +35,8 @@ REPEATING = pa.dictionary(pa.int32(), pa.string())
 
 def read_delimited(raw: bytes, options: ReadOptions) -> Grid:
     text, encoding = decode(raw, options.encoding)
+    if WRAPPED.match(text):
+        text = re.sub(rb'(?m)^"(.*)"(?=\r?$)', lambda line: line[1].replace(b'""', b'"'), text)
     if b"\n" not in text[:HEAD_BYTES]:
         text = text.replace(b"\r", b"\n")
     dialect, layout, head = read_head(text, options)
@@ -77,7 +81,22 @@ def read_head(text: bytes, options: ReadOptions) -> tuple[Dialect, Layout, list[
     filled = (row for row in split_rows(head, dialect) if "".join(row.cells).strip())
     rows = list(islice(filled, HEAD_ROWS + (options.header or 0)))
     layout = find_layout(rows, options.header)
-    return dialect, layout, [row for row in rows if row.line >= layout.first_line]
+    data = [row for row in rows if row.line >= layout.first_line]
+    if dialect.separator == "," and layout.header:
+        _check_bare_commas(next(row for row in rows if row.line == layout.header), data)
+    return dialect, layout, data
+
+
+def _check_bare_commas(header: Row, data: list[Row]) -> None:
+    """Where every row has a number such as 0,5 without quotes, no row looks ragged."""
+    longer = [row for row in data if "".join(row.cells[len(header.cells) :]).strip()]
+    split = [row for row in longer if re.search(r"(^|,)-?[\d.$€£]+,\d", ",".join(row.cells))]
+    if len(split) > 0.8 * len(data):
+        raise InputError(
+            f"Line {split[0].line:,} and those below it have more cells than there are column "
+            "names. If their numbers have commas in them, save the file with semicolons or with "
+            f"quotes. Otherwise add the missing names to line {header.line:,}."
+        )
 
 
 def _line_starts(text: bytes) -> Iterator[int]:
@@ -91,7 +110,8 @@ def _count_lines(text: bytes) -> int:
 
 def _find_end(text: bytes, start: int, dialect: Dialect, width: int) -> tuple[int, list[list[str]]]:
     """Where the data ends, and the notes and totals of another width that follow it."""
-    end, footers = len(text), []
+    end = len(text)
+    footers: list[list[str]] = []
     lines = text[max(start, end - 20_000) :].splitlines(keepends=True)
     for above, line in reversed(list(zip(lines, lines[1:], strict=False))):  # noqa: RUF007
         if content := line.decode().strip("\0\x1a \t\r\n"):

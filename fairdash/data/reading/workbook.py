@@ -66,7 +66,7 @@ def read_workbook(raw: bytes, options: ReadOptions) -> Grid:
         shown = [name for name, s in sheets.items() if s.visible == SheetVisibleEnum.Visible]
         sheet = _choose_sheet(book, list(sheets), shown, options.sheet)
         limits.check_shape(sheet.height, sheet.width)
-        rows = sheet.to_python(preserve_errors=True)
+        rows: list[list] = sheet.to_python(preserve_errors=True)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in the Rust reader is not an Exception

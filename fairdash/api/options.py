@@ -10,6 +10,7 @@ from fairdash.errors import InputError
 ALL = ("audit", "train", "compare")
 TRAINING = ("train", "compare")
 COMPARING = ("compare",)
+TASKS = ("audit", "train")
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,18 @@ OPTIONS: dict[str, tuple[Option, ...]] = {
         Option("notion", "KEY", "The notion to aim at; by default statistical_parity."),
         Option("scheduler", "ADDRESS", "Send the fits to a Dask cluster.", commands=TRAINING),
         Option("seed", "N", "Fixes the splits and all that is drawn; by default 0.", int),
+    ),
+    "Beyond yes or no": (
+        Option("task", "KEY", "regression, ranking, clustering or matching."),
+        _many("legitimate", "COL", "Regression: a column that may rightly explain a gap.", TASKS),
+        Option("top", "K", "Ranking: the length of the shortlist.", int, False, TASKS),
+        Option("clusters", "K", "Clustering: how many; by default 4.", int, False, TASKS),
+        Option("reviewer", "COL", "Matching: who is assigned.", commands=TASKS),
+        Option("item", "COL", "Matching: what they are assigned to.", commands=TASKS),
+        Option("affinity", "COL", "Matching: how well the two suit.", commands=TASKS),
+        Option("per_item", "N", "Matching: reviewers an item; by default 3.", int, False, TASKS),
+        Option("max_load", "N", "Matching: the most items for a reviewer.", int, False, TASKS),
+        Option("min_load", "N", "Matching: the fewest items for a reviewer.", int, False, TASKS),
     ),
     "Comparing": (
         Option(

@@ -8,8 +8,8 @@ from fairdash.data.matching import find_column
 from fairdash.data.roles import Roles
 from fairdash.errors import InputError
 
-_SINGLE = ("label", "decision", "score", "count", "given")
-_SEVERAL = ("sensitive", "drop", "keep")
+_SINGLE = ("label", "decision", "score", "count", "given", "reviewer", "item", "affinity")
+_SEVERAL = ("sensitive", "drop", "keep", "legitimate")
 _PER_COLUMN = ("bands", "merge", "groups")
 
 
@@ -37,7 +37,7 @@ def resolve(columns: Iterable[str], roles: Roles) -> Roles:
 def _check(roles: Roles) -> None:
     if not roles.sensitive:
         raise InputError("Choose at least one sensitive column (--sensitive), such as sex or age.")
-    if not roles.label and not roles.audited:
+    if not roles.label and not roles.audited and not roles.clusters:
         raise InputError("Choose the column that holds the true outcome (--label).")
     if roles.score and not roles.decision and roles.threshold is None:
         raise InputError(

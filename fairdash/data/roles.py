@@ -34,6 +34,18 @@ class Roles:
     """The group that impact ratios are taken against; by default the best treated."""
     where: tuple[str, ...] = ()
     """Row filters such as "age >= 18" or "state = NY|NJ"; a row must pass all."""
+    legitimate: tuple[str, ...] = ()
+    """Regression: the columns that may rightly explain a difference in amounts."""
+    top: int | None = None
+    """Ranking: the length of the shortlist."""
+    clusters: int | None = None
+    reviewer: str | None = None
+    item: str | None = None
+    affinity: str | None = None
+    """Matching: how well the row's reviewer suits its item."""
+    per_item: int | None = None
+    max_load: int | None = None
+    min_load: int | None = None
 
     @property
     def audited(self) -> bool:

@@ -42,6 +42,12 @@ class Visitor:
     """The settings tried so far, for the trade-off chart."""
     fingerprints: set[str] = field(default_factory=set)
     """Of the visitor's own tables."""
+    by_task: dict[str, "Visitor"] = field(default_factory=dict)
+    """The same person on the pages that have their own data and study."""
+
+    def leave(self) -> None:
+        for me in (self, *self.by_task.values()):
+            me.release()
 
     def release(self) -> None:
         """Let go of the uploads and of all that derives from them."""
@@ -113,7 +119,7 @@ def open_upload(upload: Upload, reading: ReadOptions | None = None) -> None:
     """Read the visitor's file. The choices stay as far as its columns allow."""
     me = visitor()
     was_sample, me.sample, me.upload, me.tried = me.sample, None, upload, {}
-    on_departure(me.release)
+    on_departure(me.leave)
     if was_sample:
         me.study = Study(model=me.study.model, mitigators=me.study.mitigators)
     me.study = replace(me.study, reading=reading or ReadOptions())

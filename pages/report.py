@@ -53,7 +53,7 @@ if report.open:
             download("Save every table as CSV", lambda: zipped(tables_in(filled)), "tables.zip")
         charts = {f"{n}. {chart.title}": chart for n, chart in enumerate(charts_in(filled), 1)}
         with st.container(border=True):
-            label = "A chart as an image: point at it and click the camera. The report saves all."
+            label = "To save a chart as an image, point at it and click the camera"
             if title := st.selectbox(label, list(charts), key="report-chart"):
                 show_chart(charts[title], "picture", heading=False)
 

@@ -9,6 +9,7 @@ from fairdash.charts.comparison import (
     gains_table,
     side_effects_table,
 )
+from fairdash.errors import InputError
 from fairdash.study.comparing import candidate
 from fairdash.study.planning import checked, unmitigated
 from fairdash.ui import state
@@ -20,7 +21,11 @@ analysis = state.analysis()
 
 st.header("Trade-offs")
 st.caption("What does it cost to close the gap, and which method costs least?")
-checked(unmitigated(analysis), wishes())
+try:
+    checked(unmitigated(analysis), wishes())
+except InputError as lack:
+    st.info(escape(lack), icon=":material/info:")
+    st.stop()
 show_wishes(analysis)
 with st.container(border=True):
     show_promise(analysis)

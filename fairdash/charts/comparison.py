@@ -24,6 +24,7 @@ from fairdash.mitigators.catalogue import CATALOGUE, STAGES
 from fairdash.notions import NOTIONS, Finding
 from fairdash.study.analysis import Analysis
 from fairdash.study.comparing import Candidate, Comparison
+from fairdash.study.planning import TOO_SLOW
 from fairdash.study.promising import Promise
 from fairdash.study.quality import Quality
 from fairdash.words import counted, percent
@@ -74,8 +75,11 @@ def comparison_chart(
     }
     traces.append(_one_answer(comparison, current))
     drawn = figure([trace for trace in traces if len(trace["x"])], height, **layout)
-    title = f"{quality.name} against gap, for every method"
-    return Chart(title, _sentence(comparison), drawn, candidates_table(comparison))
+    title = f"{quality.name} against gap, by method"
+    slow = list(comparison.left_out.values()).count(TOO_SLOW)
+    absent = {"Left out as slow": slow, "Failed": len(comparison.failed)}
+    more = "".join(f" {why}: {counted(n, 'method')}." for why, n in absent.items() if n)
+    return Chart(title, _sentence(comparison) + more, drawn, candidates_table(comparison))
 
 
 def _across(found: Finding) -> int:

@@ -16,8 +16,9 @@ from fairdash.study.analysis import Analysis
 from fairdash.words import counted, listed
 
 NO_SCORE = "no score, so no decision"
-NEW_GROUP = "group missing or not in the study"
+NEW_GROUP = "a missing or new group, given the overall rule"
 NEW_VALUE = "a value that the study never saw"
+NEW_BLANK = "a blank where the study had none, so the decision is less certain"
 
 
 def evaluated_decisions(analysis: Analysis) -> pd.DataFrame:
@@ -131,6 +132,9 @@ def _unfamiliar(
     for name, column in inputs.select_dtypes("category").items():
         seen = dataset.frame[name].dropna().unique().tolist()
         found[NEW_VALUE] |= (column.notna() & ~column.isin(seen)).to_numpy()
+    if analysis.trains:
+        always_filled = dataset.frame[inputs.columns].notna().all()
+        found[NEW_BLANK] = inputs.loc[:, always_filled].isna().any(axis=1).to_numpy()
     return found
 
 

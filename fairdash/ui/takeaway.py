@@ -50,7 +50,7 @@ def show_second_file(analysis: Analysis) -> None:
         st.warning(escape(note), icon=":material/warning:")
     download("Save the decisions", lambda: as_csv(decided), "new-decisions.csv", type="primary")
     order = [*added, *decided.columns.drop(added)]
-    st.dataframe(decided.head(PREVIEW_ROWS)[order], hide_index=True, height=280)
+    st.dataframe(decided.head(PREVIEW_ROWS)[order], hide_index=True)
 
 
 def show_reopening() -> None:

@@ -43,7 +43,7 @@ def test_no_row_vanishes_and_no_column_is_overwritten(trained):
     pd.testing.assert_frame_equal(decided[new.columns], new)
     assert decided["fairdash2_decision"].tolist()[::2] == [1, 0]
     assert ["group" in note for note in decided["fairdash2_note"]] == [True, True, False]
-    assert len(decided.attrs["notes"]) == 2
+    assert len(decided.attrs["notes"]) == 3
 
 
 def test_only_columns_that_matter_are_needed(trained, applicants):

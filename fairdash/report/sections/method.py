@@ -105,7 +105,8 @@ def _settings(analysis: Analysis) -> dict[str, Any]:
     for step in study.stack:
         chosen = with_defaults(step.entry.settings, step.settings)
         settings[step.entry.name] = {"strength": step.strength} | chosen
-    settings["Causal graph"] = tuple(" → ".join(arrow) for arrow in study.graph)
+    if any(step.entry.uses_graph for step in study.stack):
+        settings["Causal graph"] = tuple(" → ".join(arrow) for arrow in study.graph)
     return settings | {"Notion": study.notion, "Tolerance": study.tolerance, "Seed": study.seed}
 
 

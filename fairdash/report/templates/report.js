@@ -10,7 +10,7 @@ for (const figure of figures) {
   const { data, layout } = JSON.parse(chart.dataset.figure);
   // The paper's width, fixed, so that printing needs no second drawing.
   const size = { width: 680, height: chart.clientHeight };
-  const font = { family: "system-ui, sans-serif", size: 11, color: "#1c2430" };
+  const font = { family: getComputedStyle(document.body).fontFamily, size: 11, color: "#1c2430" };
   Plotly.newPlot(chart, data, { font, ...layout, ...size }, { displayModeBar: false });
   for (const button of figure.querySelectorAll("button")) {
     button.onclick = () => save(figure, button.dataset.format);

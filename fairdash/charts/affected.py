@@ -138,7 +138,7 @@ def _impact_sentence(analysis: Analysis, result: Impact) -> str:
     )
     chance = [f"“{group}”" for group in below.index if group not in real.index]
     said = f"Below four-fifths of the rate of “{result.reference}”"
-    sentences = [f"{said}, and by more than chance explains: {listed(each, 4)}."] * (len(real) > 0)
+    sentences = [f"{said}, with a difference beyond chance: {listed(each, 4)}."] * (len(real) > 0)
     if chance:
         opening = "Also below" if len(real) else said
         sentences.append(f"{opening}, but possibly by chance: {listed(chance, 4)}.")

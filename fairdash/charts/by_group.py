@@ -17,8 +17,13 @@ MOST_LINES = 6
 def shown_groups(
     analysis: Analysis, most: int = MOST_LINES, first: Iterable[str | None] = ()
 ) -> dict[int, str]:
-    """Positions and names of the compared groups: `first`, then the largest that fit."""
-    assessment, wanted = analysis.assess("statistical_parity"), set(first)
+    """Positions and names of the compared groups: `first`, then the largest that fit.
+
+    By default the first are the two whose selection rates lie furthest apart.
+    """
+    assessment = analysis.assess("statistical_parity")
+    parity = assessment.findings["statistical_parity"]
+    wanted = set(first) or {parity.highest, parity.lowest}
     groups, compared = assessment.groups, set(assessment.compared or assessment.groups)
     ranked = sorted(
         (i for i, name in enumerate(groups) if name in compared),

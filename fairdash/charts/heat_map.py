@@ -43,7 +43,10 @@ def heat_map(analysis: Analysis, key: str, down: str, across: str | None) -> Cha
     cell["textfont"] = {"size": 13, "color": "#1f2430"}
     text = np.array([[_text(value[y, x], total[y, x]) for x in xs] for y in ys])
     cell["hovertext"] = [
-        [plain(f"95% interval: {percent(low[y, x])} to {percent(high[y, x])}") for x in xs]
+        [
+            plain(f"95% interval: {low[y, x]:.1%} to {high[y, x]:.1%}") * bool(total[y, x])
+            for x in xs
+        ]
         for y in ys
     ]
     coloured = {"z": np.where(few, np.nan, better)[drawn], "zmin": -reach, "zmax": reach}
@@ -76,7 +79,7 @@ def _axis(title: str, names: list[str]) -> dict[str, Any]:
     return axis | {"title": {"text": plain(title, 40)}, "ticks": ""}
 
 
-def _text(value: float, total: float) -> str:
+def _text(value: Any, total: Any) -> str:
     if np.isnan(value):
         return "nobody"
     if total < FEW:

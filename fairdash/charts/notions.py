@@ -1,6 +1,7 @@
 """Every notion in one table, and one notion group by group."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -76,7 +77,7 @@ def overview(analysis: Analysis) -> str:
 def unavailable_lines(analysis: Analysis) -> list[str]:
     names: dict[str, list[str]] = {}
     for key, need in analysis.assessment.unavailable.items():
-        names.setdefault(need.removesuffix("."), []).append(NOTIONS[key].name.lower())
+        names.setdefault(need.removesuffix("."), []).append(NOTIONS[key].name)
     return [f"{need}: {listed(own, most=len(own))}." for need, own in names.items()]
 
 
@@ -100,7 +101,7 @@ def particulars(key: str, found: Finding) -> list[str]:
         lines.append(f"The subgroup that stands out most, for its size: {figures['subgroup']}.")
     if found.verdict != "undefined" and key not in ("calibration", "well_calibration"):
         lines.append(f"The tolerance is {found.written(found.tolerance)}.")
-    return [*found.notes, *lines]
+    return [*(note for note in found.notes if note not in evidence(found)), *lines]
 
 
 def notion_chart(analysis: Analysis, key: str) -> Chart | None:
@@ -126,17 +127,24 @@ def notion_chart(analysis: Analysis, key: str) -> Chart | None:
     colours = group_colours(analysis.dataset)
     labels = [_label(rates, i, found.unit) for rates, i in rows]
     traces = labelled_bars(value, low, high, labels, [colours[shown[i]] for _, i in rows])
+    old: list[float] = []
     if analysis.mitigated and (before := analysis.baseline.assess(key).findings.get(key)):
         old = [scale * before.rates[p].value[i] for p in parts if p in before.rates for i in shown]
         marker = {"symbol": "triangle-down", "size": 9, "color": "#6b7280"}
-        mark = {"type": "scatter", "mode": "markers", "name": "Baseline", "marker": marker}
+        mark: dict[str, Any] = {
+            "type": "scatter",
+            "mode": "markers",
+            "name": "Baseline",
+            "marker": marker,
+        }
+        mark["cliponaxis"] = False
         traces.append(mark | {"x": old, "y": np.arange(len(old)) - 0.36, "hoverinfo": "x"})
     small = "<br><span style='font-size:11px'>{}</span>" if len(parts) > 1 else ""
     names = [plain(shown[i], 26) + small.format(rates.name) for rates, i in rows]
     measure = rows[0][0].name.capitalize() if len(parts) == 1 else "Rate"
-    ends = np.nan_to_num([*low, *high, 0])
+    ends = np.nan_to_num([*low, *high, *old, 0])
     span = [ends.min(), ends.max() + 0.45 * (np.ptp(ends) or 1)]
-    layout = {
+    layout: dict[str, Any] = {
         "xaxis": titled(measure + ", in percent" * (scale == 100), range=span),
         "yaxis": named_rows(names),
         "showlegend": analysis.mitigated,

@@ -88,7 +88,7 @@ def calibration_chart(analysis: Analysis) -> Chart:
             "unsure": "No score shows a clear gap, but some have too few people to rule one out.",
         }[found.verdict]
     layout = {"xaxis": titled("Score"), "yaxis": titled("Percent with a positive outcome")}
-    picture = figure(traces + [_diagonal("As promised", 1)] * probability, **layout)
+    picture = figure(traces + [_diagonal("As promised", 1)] * probability, 320, **layout)
     return Chart("Does a score mean the same?", sentence + cut_short(analysis, shown), picture)
 
 
@@ -128,11 +128,13 @@ def roc_chart(analysis: Analysis) -> Chart:
 def threshold_chart(
     analysis: Analysis,
     tried: Assessment,
-    thresholds: Mapping[str, float],
+    shared: float,
+    own: Mapping[str, float],
     costs: tuple[float, float],
 ) -> Chart:
     """The cost of errors at every threshold, or without a label the share selected."""
-    found, shown = curves(analysis), shown_groups(analysis)
+    found, shown = curves(analysis), shown_groups(analysis, first=own)
+    thresholds = {group: own.get(group, shared) for group in tried.groups}
     now, labelled = analysis.assess("statistical_parity").counts, tried.counts.labelled
     every, here, overall, overall_now = (
         cost_per_hundred(counts, *costs) if labelled else 100 * RATES["selection"](counts)

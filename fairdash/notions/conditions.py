@@ -56,6 +56,8 @@ def _cuts(values: pd.Series, missing: np.ndarray) -> tuple[np.ndarray, np.ndarra
     up_to = np.arange(len(cuts) + 1) <= np.arange(len(cuts))[:, None]
     words = ("is up to", "is after") if values.dtype.kind == "M" else ("is at most", "is over")
     texts = [f"{word} {_written(cut)}" for word in words for cut in cuts]
+    if len(cuts) and cuts[0] == known.min():
+        texts[0] = f"is {_written(cuts[0])}"
     return np.searchsorted(cuts, numbers), np.vstack([up_to, ~up_to]), texts
 
 

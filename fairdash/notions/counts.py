@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -68,6 +68,10 @@ class Rate:
 
     def __call__(self, counts: Counts) -> np.ndarray:
         return divide(self.numerator(counts), self.denominator(counts))
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        # Lambdas do not pickle, so a declared rate travels as its name in this module.
+        return self.key.upper() if RATES.get(self.key) is self else super().__reduce_ex__(protocol)
 
     def more_is_worse(self, harmful: bool) -> bool:
         """For the person: being selected is bad if the decision harms; being judged right never."""

@@ -48,6 +48,9 @@ def score_curves(outcomes: Outcomes) -> Curves:
     if len(values) > MOST_SCORE_VALUES:
         edges, width = np.linspace(values[0], values[-1], HISTOGRAM_BINS, False, retstep=True)
         centres = edges + width / 2
+        if (values % 1 == 0).all():  # Each bin must span equally many whole scores.
+            edges = np.arange(values[0], values[-1] + 1, np.ceil(width))
+            centres = edges + (np.ceil(width) - 1) / 2
     above = by_step(starts).map(lambda a: np.vstack([np.cumsum(a[::-1], 0)[::-1], 0 * a[0]]))
     counts, auc = Counts(n=above.n[0] + 0 * above.n, selected=above.n), None
     if outcomes.label is not None:

@@ -91,6 +91,12 @@ class Finding:
     """What only this notion has, ready for JSON."""
     notes: tuple[str, ...] = ()
 
+    @property
+    def basis(self) -> str | None:
+        """Why the verdict is `gap`, where the headline figure alone would not earn it."""
+        evident = self.low > 0 and self.gap > self.tolerance + 1e-12
+        return self.notes[0] if self.verdict == "gap" and self.notes and not evident else None
+
     def written(self, amount: float) -> str:
         """An amount on the scale of the gap, as it reads in a sentence."""
         if self.unit == "points" or math.isnan(amount):

@@ -16,7 +16,7 @@ from fairdash.notions.tally import tally
 from fairdash.words import listed, points
 
 MOST_VALUES = 60
-Effect = Literal["reverses", "hides", "inflates"]
+Effect = Literal["reverses", "hides", "carries"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +69,11 @@ def split_by(
     elif within.verdict == "gap" and (pooled.verdict != "gap" or against):
         effect = "hides"
     elif pooled.verdict == "gap" and signed + 1.96 * error < pooled.gap > 2 * signed:
-        effect = "inflates"
+        effect = "carries"
     opening = {
         "reverses": "Pooling reverses the gap. ",
         "hides": "Pooling hides a gap. ",
-        "inflates": "Pooling inflates the gap. ",
+        "carries": "Most of the gap runs through this column. ",
         None: "",
     }[effect]
     return Split(name, pooled, within, effect, f"{opening}{overall} {like_for_like}{where}")

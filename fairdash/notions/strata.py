@@ -131,7 +131,7 @@ def well_calibration(tally: Tally, tolerance: float) -> Finding:
     bounds = intervals.clopper_pearson(count, n, intervals.ALPHA / 2 / len(n))
     off, below, above = np.array([count / n, *bounds]) - scores.bin_means[part, group]
     oriented = np.abs(off), np.where(off < 0, -above, below), np.where(off < 0, -below, above)
-    cells = Pairs.of((0 * part, group, group), oriented, tolerance)
+    cells = Pairs.of((part, group, group), oriented, tolerance)
     size, low, high = (
         divide(np.bincount(group, n * array, len(tally.groups)), total.sum(0))
         for array in (cells.size, cells.low, cells.high)
@@ -146,6 +146,12 @@ def well_calibration(tally: Tally, tolerance: float) -> Finding:
         f"Outcomes are furthest from the scores for {tally.groups[worst]}: "
         f"{finding.written(size[worst])} on average."
     )
+    notes = [*finding.notes, note]
+    if cells.shown.any():
+        most = np.where(cells.shown, cells.size, -1).argmax()
+        where, name = scores.bins.names[cells.part[most]], tally.groups[cells.upper[most]]
+        amount = finding.written(cells.size[most])
+        notes.insert(0, f"For {name}, scores of {where} miss the outcome rate by {amount}.")
     if size[worst] > finding.gap:
         finding = replace(finding, gap=float(size[worst]), highest=None, lowest=None)
     return replace(
@@ -155,5 +161,5 @@ def well_calibration(tally: Tally, tolerance: float) -> Finding:
         high=max(finding.high, float(np.nanmax(high[enters]))),
         rows_needed=(max(needed) or None) if verdict == "unsure" else None,
         figures={"calibration_error": dict(zip(tally.groups, map(plain, size), strict=True))},
-        notes=(note, *finding.notes),
+        notes=tuple(notes),
     )

@@ -13,6 +13,7 @@ from fairdash.notions.pooling import MOST_VALUES, Split, split_by
 from fairdash.notions.tally import coded, count_by
 from fairdash.study.analysis import Analysis
 from fairdash.study.keeping import kept, the_rows
+from fairdash.workers import offload
 
 _NO_CATEGORY = re.compile(r"unknown|declined|undisclosed|not (given|stated|disclosed)|prefer not")
 
@@ -65,9 +66,8 @@ def subgroup_search(
     analysis: Analysis, rate: str = "selection", sensitive_only: bool = False
 ) -> SubgroupSearch:
     study, columns = analysis.study, analysis.frame[list(analysis.dataset.features)]
-    return find_subgroups(
-        columns, analysis.outcomes, RATES[rate], study.tolerance, study.seed, sensitive_only
-    )
+    options = RATES[rate], study.tolerance, study.seed, sensitive_only
+    return offload(find_subgroups, columns, analysis.outcomes, *options)
 
 
 @kept()

@@ -25,8 +25,14 @@ from fairdash.ui.widgets import bound, folded, show_chart, show_table
 
 def _pick_rate(analysis: Analysis) -> str:
     rates = offered_rates(analysis)
-    options = {"format_func": rates.get, "key": "rate", "persist_state": "session"}
-    return st.selectbox("Measure", list(rates), disabled=len(rates) < 2, **options)
+    return st.selectbox(
+        "Measure",
+        list(rates),
+        format_func=rates.__getitem__,
+        key="rate",
+        disabled=len(rates) < 2,
+        persist_state="session",
+    )
 
 
 def _pick_column(label: str, key: str, names: list[str], first: str | None) -> str | None:
@@ -116,7 +122,10 @@ def show_subgroups(analysis: Analysis) -> None:
         return
     _show_with_figures(subgroups_chart(search), "subgroups")
     if rate == "selection":
-        st.caption("A subgroup may differ for a good reason, such as its record or qualifications.")
+        st.caption(
+            "A subgroup may differ for a good reason, such as its record. To skip a column, add it "
+            "to *Columns to leave out* under *Outcome and roles* in the sidebar."
+        )
 
 
 def show_impact(analysis: Analysis) -> None:

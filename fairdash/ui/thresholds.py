@@ -17,6 +17,7 @@ from fairdash.ui.notion_view import badge
 from fairdash.ui.text import escape
 from fairdash.ui.widgets import fragment, show_chart, show_table
 
+MOST_SLIDERS = 4
 WATCHED = ("statistical_parity", "equal_opportunity", "predictive_equality", "predictive_parity")
 
 
@@ -38,6 +39,15 @@ def _slider(label: str, key: str, stops: list[float], start: float) -> float:
     return st.select_slider(
         label, stops, start, format_func="{:,.8g}".format, key=key, persist_state="session"
     )
+
+
+def _groups_to_move(analysis: Analysis) -> list[str]:
+    groups = analysis.assess("statistical_parity").compared
+    if len(groups) <= MOST_SLIDERS:
+        return list(groups)
+    first = list(shown_groups(analysis, 2).values())
+    key = f"moved-{digest(groups)[:8]}"
+    return st.multiselect("Groups to move", groups, first, key=key, persist_state="session")
 
 
 def _costs() -> tuple[float, float]:
@@ -62,7 +72,7 @@ def show_thresholds(analysis: Analysis) -> None:
         if separate:
             own = {
                 group: _slider(escape(group), digest(group)[:8], stops, start)
-                for group in shown_groups(analysis).values()
+                for group in _groups_to_move(analysis)
             }
             if len(own) < len(curves(analysis).groups):
                 st.caption(f"Everyone else stays at {start:,.8g}.")
@@ -84,8 +94,7 @@ def show_thresholds(analysis: Analysis) -> None:
         ):
             state.update_roles(threshold=shared)
             st.rerun()
-    thresholds = {group: own.get(group, shared) for group in tried.groups}
-    chart = threshold_chart(analysis, tried, thresholds, costs)
+    chart = threshold_chart(analysis, tried, shared, own, costs)
     with right:
         show_chart(chart, "thresholds")
     assert chart.table is not None

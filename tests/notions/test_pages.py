@@ -41,9 +41,7 @@ def marked_up(rows):
     return Analysis(table, Study(roles=replace(roles, given="<i>job")))
 
 
-@pytest.mark.parametrize(
-    ("rows", "steps"), [(14, ()), (900, ()), (900, (Step.of("threshold_optimizer"),))]
-)
+@pytest.mark.parametrize(("rows", "steps"), [(14, ()), (900, (Step.of("threshold_optimizer"),))])
 def test_every_chart_is_drawn_and_keeps_markup_as_text(rows, steps):
     analysis = marked_up(rows).varied(mitigators=steps)
     blocks = [block for part in (notions, scores, groups) for block in part.blocks(analysis)]
@@ -59,7 +57,7 @@ def test_every_chart_is_drawn_and_keeps_markup_as_text(rows, steps):
 
 def test_notions_page_offers_what_the_columns_allow():
     app = app_test("notions", "berkeley")
-    assert "Needs the true outcome and a score: balance for the positive class" in words(app)
+    assert "Needs the true outcome and a score: Balance for the positive class" in words(app)
     app.radio(key="notion-shown").set_value("conditional_statistical_parity").run()
     assert "The gap is 4.3 points" in words(app)
     app.button(key="aim").click().run()

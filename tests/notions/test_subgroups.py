@@ -1,4 +1,5 @@
 import os
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -57,7 +58,9 @@ def test_errors_can_be_searched_instead_of_decisions():
     frame, _ = people(2)
     label = (frame.age > 40).to_numpy()
     outcomes = decided(frame, label & frame.region.notna(), label=label)
-    (found,) = find_subgroups(frame, outcomes, RATES["tpr"]).confirmed
+    search = pickle.loads(pickle.dumps(find_subgroups(frame, outcomes, RATES["tpr"])))
+    assert search.rate is RATES["tpr"]
+    (found,) = search.confirmed
     assert (found.description, found.rate, found.others_rate) == ("region is missing", 0, 1)
 
 

@@ -91,7 +91,7 @@ def test_opposite_strata_do_not_cancel():
     same = replace(outcomes, weight=1000.0 * np.array([7, 3, 3, 7, 7, 3, 3, 7]))
     assert split_by(same, pd.Series(list("xxxxyyyy"), name="job")).effect is None
     spread = replace(outcomes, weight=1000.0 * np.array([72, 18, 8, 2, 2, 8, 18, 72]))
-    assert split_by(spread, pd.Series(list("xxxxyyyy"), name="job")).effect == "inflates"
+    assert split_by(spread, pd.Series(list("xxxxyyyy"), name="job")).effect == "carries"
 
 
 def test_scores_that_are_equally_wrong_are_calibrated_but_not_well():

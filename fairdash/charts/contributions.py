@@ -29,6 +29,8 @@ def written(value: object) -> str:
         return MISSING
     if isinstance(value, pd.Timestamp):
         return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, float):
+        value = round(value, 4) if abs(value) >= 1 else float(f"{value:.4g}")
     return as_text(value)
 
 

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import special
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import StratifiedKFold
 
 from fairdash.errors import InputError
 from fairdash.explain.pool import as_numbers, at_most, bin_codes, is_quantity
+from fairdash.notions.intervals import ALPHA
 from fairdash.progress import steps
 
 MOST_ROWS = 10_000
@@ -54,7 +56,10 @@ def find_proxies(features: pd.DataFrame, groups: pd.Series, seed: int = 0) -> Pr
         _test(features, bins, target, *half, seed) for half in steps(halves, "Looking for proxies")
     ]
     aucs = np.mean(tested, axis=0)
-    margins = _margin(aucs, sizes.to_numpy())
+    # A chance pattern shows in both tests at once, so they count as one of half the rows. And the
+    # best of many columns is lucky, so the columns' intervals hold for all of them together.
+    alphas = np.append(ALPHA, np.full(len(bins), ALPHA / len(bins)))
+    margins = -special.ndtri(alphas / 2) * _standard_error(aucs, sizes.to_numpy() / 2)
     table = pd.DataFrame({"auc": aucs, "low": aucs - margins, "high": aucs + margins}).clip(0, 1)
     alone = table.iloc[1:].assign(feature=features.columns)
     return Proxies(
@@ -112,8 +117,8 @@ def _auc(scores: np.ndarray, counts: np.ndarray) -> float:
     return float(np.average(aucs, weights=counts.sum(axis=0)))
 
 
-def _margin(auc: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Half a 95% interval, by Hanley and McNeil's variance with the smaller side as members."""
+def _standard_error(auc: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Hanley and McNeil's, with the smaller side as members."""
     few = np.minimum(sizes, sizes.sum() - sizes)[:, None]
     many = sizes.sum() - few
     auc = np.minimum(np.maximum(auc, 1 - auc), 1 - 1 / (few + 2))
@@ -122,4 +127,4 @@ def _margin(auc: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         + (few - 1) * (auc / (2 - auc) - auc**2)
         + (many - 1) * (2 * auc**2 / (1 + auc) - auc**2)
     ) / (few * many)
-    return 1.96 * np.average(np.sqrt(variance), axis=0, weights=sizes)
+    return np.average(np.sqrt(variance), axis=0, weights=sizes)

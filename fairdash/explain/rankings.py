@@ -1,5 +1,7 @@
 """How far a ranking can be trusted, which rows to base it on, and where to cut it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -14,15 +16,21 @@ CONDITIONS_PER_ROW = 10
 FEWEST_FOR_KURTOSIS = 4
 
 
-def stable_ranking(explanation: Explanation, k: int = TOP_K, seed: int = 0) -> pd.DataFrame:
+def stable_ranking(
+    explanation: Explanation, k: int = TOP_K, seed: int = 0, repeats: Sequence[Explanation] = ()
+) -> pd.DataFrame:
     """The ranking, with how it moves when the explained rows are redrawn with replacement.
 
     Adds `low` and `high` (95% of the redrawn importances), `best_rank` and `worst_rank` (95% of
     the ranks), `mean_rank`, and `in_top`, the share of redraws that put the column in the top k.
+    `repeats`, made with other samples, take their turns, so that the samples' noise shows too.
     """
-    count = len(explanation.rows)
-    draws = np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), REDRAWS)
-    importances = draws @ np.abs(explanation.contributions) / count
+    rng, redrawn = np.random.default_rng(seed), []
+    for one in (explanation, *repeats):
+        count = len(one.rows)
+        draws = rng.multinomial(count, np.full(count, 1 / count), REDRAWS // (1 + len(repeats)))
+        redrawn.append(draws @ np.abs(one.contributions) / count)
+    importances = np.concatenate(redrawn)
     ranks = stats.rankdata(-importances, method="max", axis=1)
     low, high = np.quantile(importances, [0.025, 0.975], axis=0)
     best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")

@@ -9,6 +9,7 @@ import pandas as pd
 from fairdash.errors import InputError
 from fairdash.explain import Explanation
 from fairdash.explain.gap_shares import gap_credits, gap_shares
+from fairdash.explain.lime_probe import MOST_COLUMNS_FITTED
 from fairdash.explain.proxies import MOST_ROWS, Proxies, find_proxies
 from fairdash.explain.rankings import PICKED, TOP_K, stable_ranking, submodular_pick
 from fairdash.progress import steps
@@ -18,6 +19,7 @@ from fairdash.study.individuals import likeness_columns
 from fairdash.study.keeping import kept, the_pipeline, the_splits
 from fairdash.workers import offload
 
+LIME_DRAWS = 4
 MOST_GAP_PAIRS = 2000
 FEWEST_GAP_PAIRS = 200
 GAP_PAIR_CELLS = 100_000
@@ -41,17 +43,24 @@ def source_of(analysis: Analysis, of: Literal["chance", "score"]) -> Analysis:
     return scoring if np.array_equal(scoring.outcomes.score, analysis.outcomes.score) else analysis
 
 
-def viewed(analysis: Analysis, method: str, view: View) -> Explanation:
+def viewed(analysis: Analysis, method: str, view: View, draw: int = 0) -> Explanation:
     """A submodular pick is made on the baseline, so that before and after share their rows."""
-    whole = explanation(source_of(analysis, view.of), method, view.of)
+    whole = explanation(source_of(analysis, view.of), method, view.of, draw)
     if not view.submodular:
         return whole
-    return whole.take(submodular_pick(explanation(analysis.baseline, method, view.of), PICKED))
+    return whole.take(
+        submodular_pick(explanation(analysis.baseline, method, view.of, draw), PICKED)
+    )
 
 
 @kept()
 def ranking(analysis: Analysis, method: str, view: View) -> pd.DataFrame:
-    return stable_ranking(viewed(analysis, method, view), view.k, analysis.study.seed)
+    # LIME's rows share their samples, so redrawing rows alone would make its ranks look too firm.
+    draws = LIME_DRAWS if len(analysis.dataset.features) <= MOST_COLUMNS_FITTED else 2
+    first, *repeats = (
+        viewed(analysis, method, view, draw) for draw in range(draws if method == "lime" else 1)
+    )
+    return stable_ranking(first, view.k, analysis.study.seed, repeats)
 
 
 def widest_pair(analysis: Analysis) -> tuple[str, str]:

@@ -89,7 +89,7 @@ def show_rankings(analysis: Analysis) -> None:
         "direction, so opposite pulls cancel. LIME sets a person's value against all other values "
         "and SHAP against the average person, so a rare, strong value ranks higher by LIME. "
         "Whiskers, the ranks in brackets and **In top** show what happens when the people "
-        "explained are redrawn."
+        "explained, and the made-up people they are compared with, are redrawn."
     )
     for method, chart in charts.items():
         st.markdown(f"**{method.upper()} in figures**")

@@ -84,15 +84,15 @@ def show_what_if(analysis: Analysis, person: int) -> None:
                 with cells[place % FIELDS_ACROSS]:
                     key = f"edit-{places[name]}-{whose}-{resets}"
                     values[name] = _field(analysis, row[name], key)
-        edits = {n: v for n, v in values.items() if written(v) != written(row[n].iloc[0])}
-        changed = persons.edited(row, edits)
+        changed = persons.edited(row, values)
+        edits = not changed.equals(row)
         with result, st.container(key="what-if-result", gap="xsmall"):
             for cell, (name, pipeline) in zip(
                 st.columns(len(real)), pipelines.items(), strict=True
             ):
                 now = pipeline.outputs(changed) if edits else real[name]
                 with cell:
-                    _show_decision(analysis, name, real[name], now, bool(edits))
+                    _show_decision(analysis, name, real[name], now, edits)
             st.caption(escape(footnote) + " Edit a value to see the decision move." * (not edits))
             if edits:
                 reset = {"what-if-resets": resets + 1}

@@ -8,7 +8,7 @@ from fairdash.data.roles import Roles
 from fairdash.report.sections import explanations, individuals
 from fairdash.study import persons
 from fairdash.study.analysis import Analysis
-from fairdash.study.drivers import View, proxies, ranking, shares_of_gap, without_column
+from fairdash.study.drivers import View, proxies, shares_of_gap, viewed, without_column
 from fairdash.study.individuals import awareness, disparate_treatment, individual_notions
 from fairdash.study.study import Step, Study
 from fairdash.study.summary import summary
@@ -55,8 +55,8 @@ def test_unawareness_ends_disparate_treatment_while_its_proxy_shows(plain):
 @pytest.mark.parametrize("method", ["lime", "shap"])
 def test_a_group_threshold_shows_as_the_sensitive_columns_importance(plain, method):
     def importance(of, *keys):
-        table = ranking(mitigated(plain, *keys), method, View(of)).set_index("feature")
-        return table.loc["sex", "importance"]
+        table = viewed(mitigated(plain, *keys), method, View(of)).ranking()
+        return table.set_index("feature").loc["sex", "importance"]
 
     assert importance("chance", "unawareness") == 0
     assert importance("chance", "unawareness", "threshold_optimizer") > 0.05

@@ -27,6 +27,8 @@ def test_close_columns_swap_ranks_and_a_clear_leader_does_not():
     assert ranking["worst_rank"].tolist() == [1, 3, 3, 4]
     assert ranking["in_top"].tolist() == [1, 1, 1, 0]
     assert "d" not in top_features(ranking)
+    first, other = (explanation_of(pd.DataFrame(values), v) for v in (values, values[:, ::-1]))
+    assert stable_ranking(first, repeats=[other])["worst_rank"][0] == 4
 
 
 def test_submodular_pick_prefers_a_new_story_to_a_repeat():
@@ -62,6 +64,13 @@ def test_the_proxy_is_found_and_noise_is_not(people):
     assert found.together > 0.9
     nothing = find_proxies(people[["noise", "skill"]], people["town"])
     assert nothing.low < 0.5 < nothing.high
+
+
+def test_the_luckiest_of_many_noise_columns_is_no_proxy():
+    rng = np.random.default_rng(0)
+    found = find_proxies(pd.DataFrame(rng.normal(size=(200, 200))), pd.Series([0, 1] * 100))
+    assert found.columns["auc"].max() > 0.58
+    assert found.columns["low"].max() < 0.5
 
 
 def test_proxies_of_one_group_are_refused(people):

@@ -7,7 +7,7 @@ ENTRIES = (
     Entry(
         key="fixout",
         name="FixOut",
-        summary="Retrains without the sensitive columns that it leans on, and their proxies.",
+        summary="Averages copies of the model that lack the sensitive columns it leans on.",
         stage="hybrid",
         slot=Slot.ENSEMBLE,
         family="Removing information",
@@ -30,13 +30,13 @@ ENTRIES = (
                     "learned": "Learned average",
                 },
             ),
-            Setting("drop_correlated", "Also drop correlated columns", True),
+            Setting("drop_correlated", "Also drop correlated columns", False),
             Setting("correlation", "Correlated means above", 0.6, limits=(0.1, 1.0)),
         ),
         tasks=("classification", "regression"),
         departs=(
-            "Ranks by mean absolute contribution, acts from one flagged column up, and by default "
-            "drops correlated columns too. The strength blends in the original model."
+            "Ranks by mean absolute contribution, and acts from one flagged column up. "
+            "The strength blends in the original model."
         ),
         cost=3.0,
         featured=True,

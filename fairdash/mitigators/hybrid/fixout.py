@@ -34,7 +34,7 @@ class FixOut(Wrapper):
     """Whether to rank by a submodular pick of the explained rows, rather than by all of them."""
     average: str = "simple"
     """ "simple", "weighted" by importance, or "learned" from out-of-fold scores."""
-    drop_correlated: bool = True
+    drop_correlated: bool = False
     correlation: float = 0.6
 
     def _fit(self, rows: Rows) -> None:

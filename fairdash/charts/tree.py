@@ -9,6 +9,8 @@ from fairdash.charts import style
 from fairdash.charts.chart import Chart
 from fairdash.words import counted, percent
 
+TREE_TABLE = "The tree"
+"""Its title in `tables_`. Importing it from the method would load that on every page."""
 LETTERS_ACROSS = 100
 LEAF_HEIGHT = 62
 CONDITION, NEGATIVE, POSITIVE = "#5b6472", "#39404a", "#3f57c9"

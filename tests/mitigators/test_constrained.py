@@ -10,14 +10,14 @@ from scipy.special import expit
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.neighbors import KNeighborsClassifier
 
-from fairdash.charts.tree import tree_chart
+from fairdash.charts.tree import TREE_TABLE, tree_chart
 from fairdash.errors import InputError
 from fairdash.mitigators.hybrid.fae import FairnessAwareEnsemble
 from fairdash.mitigators.inproc.adafair import AdaFair
 from fairdash.mitigators.inproc.covariance_constraint import CovarianceConstraint
 from fairdash.mitigators.inproc.disparate_mistreatment import DisparateMistreatment
 from fairdash.mitigators.inproc.exponentiated_gradient import ExponentiatedGradient
-from fairdash.mitigators.inproc.fair_tree import TREE_TABLE, FairTree
+from fairdash.mitigators.inproc.fair_tree import FairTree
 from fairdash.mitigators.inproc.gerryfair import GerryFair
 from fairdash.mitigators.inproc.grid_search import GridSearch
 from fairdash.mitigators.inproc.proxy_fairness import ProxyFairness

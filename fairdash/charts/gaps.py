@@ -1,9 +1,11 @@
 """The main notions' gaps, baseline beside mitigated, and each group's own rates."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
 from fairdash.charts.chart import Chart
 from fairdash.charts.sentences import interval, verb
@@ -17,8 +19,9 @@ from fairdash.charts.style import (
     group_colours,
     plain,
 )
-from fairdash.notions import NOTIONS, RATES, VERDICT_WORDS, Assessment, Finding
+from fairdash.notions import NOTIONS, RATES, VERDICT_WORDS, Assessment, Finding, Notion
 from fairdash.study.analysis import Analysis
+from fairdash.study.study import Study
 from fairdash.words import listed, percent
 
 MAIN_NOTIONS = (
@@ -33,6 +36,9 @@ MAIN_NOTIONS = (
 SHORT_VERDICTS = {"gap": "gap", "within": "within", "unsure": "unsure", "undefined": ""}
 MOST_BARS = 12
 
+Sides = Mapping[str, tuple[str, Assessment]]
+"""One or two results to draw side by side: each one's name, colour and findings."""
+
 
 def versions(analysis: Analysis) -> list[tuple[str, str, Analysis]]:
     """The name, colour and analysis of the baseline and, if there is one, the mitigated result."""
@@ -42,57 +48,53 @@ def versions(analysis: Analysis) -> list[tuple[str, str, Analysis]]:
 
 
 def gaps_chart(analysis: Analysis, height: int = 310) -> Chart:
-    findings = analysis.assess(*MAIN_NOTIONS, "conditional_statistical_parity").findings
-    keys = [key for key in NOTIONS if key in findings]
-    shown = {
-        name: (colour, [version.assess(*keys).findings[key] for key in keys])
-        for name, colour, version in versions(analysis)
-    }
-    highs = [finding.high for _, row in shown.values() for finding in row]
-    widest = 100 * np.nanmax([*highs, 2 * analysis.study.tolerance, 0.02])
+    wanted = (*MAIN_NOTIONS, "conditional_statistical_parity")
+    shown = {name: (colour, own.assess(*wanted)) for name, colour, own in versions(analysis)}
+    keys = [key for key in NOTIONS if key in analysis.assess(*wanted).findings]
+    rows = [[own.findings[key] for key in keys] for _, own in shown.values()]
+    chart = gap_bars(shown, keys, analysis.study, height)
+    return Chart("Fairness notions", _sentence(keys, rows), chart, gaps_table(shown, keys))
+
+
+def gap_bars(shown: Sides, keys: Sequence[str], study: Study, height: int) -> go.Figure:
     offsets = [0.0] if len(shown) == 1 else [-0.21, 0.21]
     traces = [
         trace
-        for (name, (colour, row)), offset in zip(shown.items(), offsets, strict=True)
-        for trace in _bars(name, colour, row, offset)
+        for (name, (colour, own)), offset in zip(shown.items(), offsets, strict=True)
+        for trace in _bars(name, colour, [own.findings[key] for key in keys], offset)
     ]
+    highs = [own.findings[key].high for _, own in shown.values() for key in keys]
+    widest = 100 * np.nanmax([*highs, 2 * study.tolerance, 0.02])
     band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "x0": 0, "layer": "below"}
-    band |= {"x1": 100 * analysis.study.tolerance, "fillcolor": BAND, "line": {"width": 0}}
-    ticks = [
-        f"<b>{NOTIONS[key].name}</b>" if key == analysis.study.notion else NOTIONS[key].name
-        for key in keys
-    ]
+    band |= {"x1": 100 * study.tolerance, "fillcolor": BAND, "line": {"width": 0}}
     layout = {
         "xaxis": {"range": [0, 1.3 * widest], "ticksuffix": " points", "nticks": 5},
         "yaxis": {
             "tickvals": list(range(len(keys))),
-            "ticktext": [
-                f"{tick}<br><span style='font-size:11px'>{NOTIONS[key].label}</span>"
-                for tick, key in zip(ticks, keys, strict=True)
-            ],
+            "ticktext": [_tick(NOTIONS[key], key == study.notion) for key in keys],
             "range": [len(keys) - 0.5, -0.5],
             "showgrid": False,
         },
         "shapes": [band | {"showlegend": True, "name": "Tolerance"}],
         "barmode": "overlay",
     }
-    rows = [row for _, row in shown.values()]
-    table = pd.DataFrame(
+    return figure(traces, height, **layout)
+
+
+def _tick(notion: Notion, aimed_at: bool) -> str:
+    name = f"<b>{notion.name}</b>" if aimed_at else notion.name
+    return f"{name}<br><span style='font-size:11px'>{notion.label}</span>"
+
+
+def gaps_table(shown: Sides, keys: Sequence[str]) -> pd.DataFrame:
+    rows = [(key, name, own.findings[key]) for name, (_, own) in shown.items() for key in keys]
+    return pd.DataFrame(
         [
-            (
-                NOTIONS[key].name,
-                name,
-                found.gap,
-                found.low,
-                found.high,
-                VERDICT_WORDS[found.verdict],
-            )
-            for name, (_, row) in shown.items()
-            for key, found in zip(keys, row, strict=True)
+            (NOTIONS[k].name, name, f.gap, f.low, f.high, VERDICT_WORDS[f.verdict])
+            for k, name, f in rows
         ],
         columns=["Notion", "Result", "Gap", "Low", "High", "Verdict"],
     )
-    return Chart("Fairness notions", _sentence(keys, rows), figure(traces, height, **layout), table)
 
 
 def _bars(name: str, colour: str, row: list[Finding], offset: float) -> list[dict[str, Any]]:

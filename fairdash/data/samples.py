@@ -175,6 +175,16 @@ _BERKELEY = Sample(
     graph=_arrows(("gender", "department admitted"), ("department", "admitted")),
 )
 
+_CROSSED = Sample(
+    key="crossed",
+    title="Offers: a gap that one column hides",
+    description="1,000 made-up applicants. Each column alone shows no gap; together they do.",
+    credit="Made up, after Kearns, Neel, Roth and Wu (2018)",
+    roles=Roles(sensitive=("gender", "age_group"), decision="offered", positive=("yes",)),
+    graph=_arrows(("gender age_group", "offered")),
+)
+
 SAMPLES: dict[str, Sample] = {
-    sample.key: sample for sample in (_COMPAS, _ADULT, _GERMAN, _CRIME, _LAW, _HIRING, _BERKELEY)
+    sample.key: sample
+    for sample in (_COMPAS, _ADULT, _GERMAN, _CRIME, _LAW, _HIRING, _BERKELEY, _CROSSED)
 }

@@ -26,6 +26,7 @@ MENU = {
     "Who is affected?": (
         Link("notions", "Fairness notions"),
         Link("groups", "Groups"),
+        Link("hundred", "In 100 people"),
         Link("scores", "Scores and thresholds"),
         Link("choose_notion", "Which notion should I use?"),
     ),
@@ -39,9 +40,11 @@ MENU = {
     "Learn": (
         Link("stories", "Stories"),
         Link("tensions", "Tensions"),
-        Link("classroom", "Classroom"),
+        Link("classroom", "Classroom vote"),
+        Link("generator", "Make your own data", sidebar=False),
         Link("survey", "The survey, repeated", sidebar=False),
         Link("glossary", "Glossary", sidebar=False),
+        Link("guide", "Teacher's guide", sidebar=False),
     ),
     "More": (
         Link("amounts", "Amounts: pay, price, grade", sidebar=False),

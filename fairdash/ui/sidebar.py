@@ -10,21 +10,24 @@ from fairdash.ui.mitigator_controls import show_mitigators
 from fairdash.ui.role_controls import show_outcome, show_sensitive
 from fairdash.ui.setting_controls import show_settings
 from fairdash.ui.text import escape
-from fairdash.ui.widgets import bound
+from fairdash.ui.widgets import bound, presenting
 
 UPLOAD = "upload"
 
 
 def show_sidebar() -> None:
     show_source()
-    if state.visitor().table is None:
-        return
-    show_outcome()
-    show_sensitive()
-    if not state.study().roles.audited:
-        _show_model()
-    _show_notion()
-    show_mitigators()
+    if state.visitor().table is not None:
+        if not presenting():
+            show_outcome()
+            show_sensitive()
+            if not state.study().roles.audited:
+                _show_model()
+        _show_notion()
+        show_mitigators()
+    st.toggle(
+        "Presenting", key="presenting", persist_state="session", help="Large type, few controls."
+    )
 
 
 def show_source() -> None:
@@ -44,6 +47,8 @@ def show_source() -> None:
         format_func=titles.get,
         help=about,
     )
+    if presenting():
+        return
     st.file_uploader(
         "Or your own CSV, Excel or Parquet file",
         key="upload",
@@ -55,8 +60,8 @@ def show_source() -> None:
 def _open(key: str) -> None:
     if key in SAMPLES:
         state.open_sample(key)
-    elif upload := state.visitor().upload:
-        state.open_upload(upload)
+    else:
+        state.return_to_upload()
 
 
 def _take_upload() -> None:

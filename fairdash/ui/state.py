@@ -34,6 +34,8 @@ class Visitor:
     sample: Sample | None = None
     """None while the visitor's own file is in use."""
     upload: Upload | None = None
+    upload_study: Study = field(default_factory=Study)
+    """The choices made for the upload, set aside while a sample is in use."""
     table: Table | None = None
     problem: InputError | None = None
     """Why there is no table."""
@@ -110,6 +112,8 @@ def update_roles(**changes: Any) -> None:
 def open_sample(key: str, chosen: Study | None = None) -> None:
     """Switch to a sample, with its preset roles unless a study is given."""
     me, sample = visitor(), SAMPLES[key]
+    if me.upload and me.sample is None:
+        me.upload_study = me.study
     me.sample, me.table, me.problem, me.tried = sample, sample_table(key), None, {}
     preset = Study(roles=sample.roles, graph=sample.graph, model=me.study.model)
     set_study(chosen or preset)
@@ -132,6 +136,13 @@ def open_upload(upload: Upload, reading: ReadOptions | None = None) -> None:
     named = columns_named(me.study.roles)
     if not named or not named <= set(me.table.frame.columns):
         update(roles=guess_roles(me.table), graph=())
+
+
+def return_to_upload() -> None:
+    me = visitor()
+    if me.upload:
+        me.sample, me.study = None, me.upload_study
+        open_upload(me.upload, me.study.reading)
 
 
 def reread(reading: ReadOptions) -> None:

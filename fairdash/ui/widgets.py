@@ -72,10 +72,17 @@ def fragment(draw: Callable[..., None]) -> Callable[..., None]:
     return guarded
 
 
+def presenting() -> bool:
+    """Whether to use large type and few controls."""
+    return st.session_state.get("presenting", False)
+
+
 def show_chart(chart: Chart, key: str, heading: bool = True, **options: Any) -> Any:
     """The title, the sentence and the figure. Returns what `st.plotly_chart` does."""
     title = f"**{escape(chart.title)}**  \n" if heading else ""
     st.markdown(title + escape(chart.sentence))
+    if presenting() and chart.figure.layout.height:
+        options["height"] = round(1.3 * chart.figure.layout.height)
     return st.plotly_chart(
         chart.figure, key=key, config=PLOTLY_CONFIG, alt=chart.sentence, **options
     )

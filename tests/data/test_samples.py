@@ -13,6 +13,7 @@ ROWS = {
     "law": 21791,
     "hiring": 12,
     "berkeley": 4526,
+    "crossed": 1_000,
 }
 
 

@@ -1,0 +1,94 @@
+"""A hundred people from each group: who is wrongly selected, and who wrongly refused."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairdash.charts.by_group import cut_short, shown_groups
+from fairdash.charts.chart import Chart
+from fairdash.charts.gaps import versions
+from fairdash.charts.sentences import verb
+from fairdash.charts.style import ALERT, BASELINE, CALM, GROUPS, figure, plain
+from fairdash.notions import Counts
+from fairdash.study.analysis import Analysis
+from fairdash.words import listed
+
+MOST_GRIDS = 4
+ACROSS, DOWN = 20, 5
+STEP_X, STEP_Y = ACROSS + 2, DOWN + 2.2
+
+
+def out_of_100(counts: np.ndarray) -> np.ndarray:
+    """Whole people that add up to 100; the largest remainders round up."""
+    exact = 100 * counts / counts.sum()
+    whole = np.floor(exact).astype(int)
+    whole[np.argsort(whole - exact, kind="stable")[: 100 - whole.sum()]] += 1
+    return whole
+
+
+def _kinds(analysis: Analysis, counts: Counts) -> dict[str, tuple[Any, str, str]]:
+    """Each kind of person: their counts by group, their colour and their marker."""
+    yes, no = verb(analysis), "cleared" if analysis.outcomes.harmful else "refused"
+    if not counts.labelled:
+        return {
+            yes: (counts.selected, CALM, "circle"),
+            no: (counts.n - counts.selected, BASELINE, "circle-open"),
+        }
+    return {
+        f"wrongly {yes}": (counts.fp, ALERT, "triangle-up"),
+        f"wrongly {no}": (counts.fn, GROUPS[5], "square"),
+        f"rightly {yes}": (counts.tp, BASELINE, "circle"),
+        f"rightly {no}": (counts.tn, BASELINE, "circle-open"),
+    }
+
+
+def hundred_chart(analysis: Analysis) -> Chart:
+    groups = shown_groups(analysis, MOST_GRIDS)
+    traces, titles, records = [], [], []
+    for column, (result, _, version) in enumerate(versions(analysis)):
+        kinds = _kinds(analysis, version.assess("statistical_parity").counts)
+        for row, (position, group) in enumerate(groups.items()):
+            people = out_of_100(np.array([counts[position] for counts, *_ in kinds.values()]))
+            records.append(
+                {"Group": group, "Result": result, **dict(zip(kinds, people, strict=True))}
+            )
+            left, top = column * STEP_X, row * STEP_Y
+            seats = np.split(np.arange(100), np.cumsum(people)[:-1])
+            traces += [
+                {
+                    "type": "scatter",
+                    "mode": "markers",
+                    "name": kind,
+                    "x": left + own // DOWN if len(own) else [None],
+                    "y": top + own % DOWN if len(own) else [None],
+                    "marker": {"color": colour, "symbol": symbol, "size": 15},
+                    "showlegend": not (row or column),
+                    "hovertemplate": f"{len(own)} in 100 {kind}<extra></extra>",
+                }
+                for (kind, (_, colour, symbol)), own in zip(kinds.items(), seats, strict=True)
+            ]
+            text = f"<b>{plain(group, 30)}</b>" + f", {result.lower()}" * analysis.mitigated
+            anchor = {"xanchor": "left", "showarrow": False, "font": {"size": 15}}
+            titles.append({"x": left - 0.4, "y": top - 1.15, "text": text} | anchor)
+    width = STEP_X * (1 + analysis.mitigated) - 2
+    layout = {
+        "xaxis": {"visible": False, "range": [-0.8, width], "constrain": "domain"},
+        "yaxis": {"visible": False, "range": [len(groups) * STEP_Y - 2, -2]},
+        "annotations": titles,
+        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "itemclick": False},
+    }
+    table = pd.DataFrame(records)
+    sentence = _sentence(table) + cut_short(analysis, groups)
+    return Chart("In 100 people", sentence, figure(traces, 50 + 185 * len(groups), **layout), table)
+
+
+def _sentence(table: pd.DataFrame) -> str:
+    kinds = [kind for kind in table.columns[2:] if kind.startswith("wrongly")] or [table.columns[2]]
+    by_group = table.groupby("Group", sort=False)
+
+    def counted(kind: str) -> str:
+        counts = (f"{' → '.join(map(str, rows[kind]))} in “{group}”" for group, rows in by_group)
+        return f"{kind.capitalize()}, of 100: {listed(counts)}."
+
+    return " ".join(map(counted, kinds))

@@ -1,0 +1,1 @@
+"""Material for a stage or a classroom. Every figure in it is computed."""

@@ -59,7 +59,7 @@ def read_delimited(raw: bytes, options: ReadOptions) -> Grid:
         [Cells.of(column) for column in table.columns],
         ReadOptions(encoding, dialect.separator, header=layout.header, ragged=options.ragged),
         [*layout.changes, *reader.changes(), *map(skipped_footer, footers)],
-        {"a different number of cells": len(reader.skipped)} if reader.skipped else {},
+        {"with a different number of cells": len(reader.skipped)} if reader.skipped else {},
         accented=accented_words(text),
         line_of=line_of,
     )

@@ -24,9 +24,10 @@ def choose(key: str) -> None:
     st.session_state["method-shown"] = key
 
 
-def show_family(stage: str, family: str, entries: list[Entry], shown: Entry) -> None:
-    st.caption(escape(family))
-    with st.container(horizontal=True, gap="xsmall", key=f"family-{stage}-{entries[0].key}"):
+def show_family(family: str, entries: list[Entry], shown: Entry) -> None:
+    label, members = st.columns([1, 4], gap="xsmall", vertical_alignment="center")
+    label.caption(escape(family))
+    with members.container(horizontal=True, gap="xxsmall"):
         for entry in entries:
             st.button(
                 escape(entry.name),
@@ -83,14 +84,14 @@ st.markdown(f"What each of the {len(CATALOGUE)} mitigators does, and how well it
 in_use = [step.key for step in state.study().stack]
 shown = CATALOGUE[st.session_state.setdefault("method-shown", [*in_use, "reweighing"][0])]
 
-left, right = st.columns([5, 6], border=True)
+left, right = st.columns(2, border=True)
 with left:
     tabs = st.tabs(list(STAGES.values()), default=STAGES[shown.stage])
     for stage, tab in zip(STAGES, tabs, strict=True):
-        with tab, st.container(height=590, border=False):
+        with tab:
             st.markdown(STAGE_IDEAS[stage])
             members = (entry for entry in CATALOGUE.values() if entry.stage == stage)
             for family, entries in by_family(members).items():
-                show_family(stage, family, entries, shown)
+                show_family(family, entries, shown)
 with right:
     show_method(shown)

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fairdash.api.building import Source, build_analysis
-from fairdash.api.calls import checked_call
+from fairdash.api.calls import checked_call, on_scheduler
 from fairdash.api.result import Result, finished, write_files
 from fairdash.charts.comparison import promise_sentences
 from fairdash.mitigators.catalogue import CATALOGUE
 from fairdash.notions.findings import plain
 from fairdash.study import comparing
+from fairdash.study.analysis import Analysis
 from fairdash.study.comparing import Candidate, Comparison
 from fairdash.study.planning import TOO_SLOW, Wishes
 from fairdash.study.promising import Promise, keep_gap_under
@@ -42,8 +43,13 @@ def compare(table: Source, **options: Any) -> Result:
     pipeline's. The options are the command line's, with `_` for `-`.
     """
     options = checked_call("compare", table, options)
-    analysis, max_gap = build_analysis(table, options), options.get("max_gap")
-    wishes = _wishes(options)
+    analysis = build_analysis(table, options)
+    with on_scheduler(options):
+        return _compared(analysis, options)
+
+
+def _compared(analysis: Analysis, options: dict[str, Any]) -> Result:
+    wishes, max_gap = _wishes(options), options.get("max_gap")
     promise = None if max_gap is None else keep_gap_under(analysis, max_gap, wishes)
     comparison = comparing.compare(analysis, wishes)
     extra = _comparison_figures(comparison)

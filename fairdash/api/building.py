@@ -18,6 +18,7 @@ from fairdash.models.settings import changed_settings
 from fairdash.study.analysis import Analysis
 from fairdash.study.saving import load_study
 from fairdash.study.study import Step, Study
+from fairdash.tasks.kinds import completed
 
 Source = str | Path | bytes | pd.DataFrame
 
@@ -46,7 +47,7 @@ def build_study(options: Mapping[str, Any]) -> Study:
     )
     if "mitigate" in values:
         study = study.with_steps(*values["mitigate"])
-    return _with_settings(study, values.get("setting", {}))
+    return completed(_with_settings(study, values.get("setting", {})))
 
 
 def _overridden(choices: Any, values: Mapping[str, Any]) -> Any:
@@ -98,7 +99,7 @@ def _steps(given: Any) -> list[Step]:
 
 
 _PARSERS: dict[str, Any] = {
-    **dict.fromkeys(("sensitive", "positive", "drop", "keep", "where"), _texts),
+    **dict.fromkeys(("sensitive", "positive", "drop", "keep", "where", "legitimate"), _texts),
     **dict.fromkeys(("model", "notion", "task"), _key),
     "bands": lambda given: {
         column: tuple(number("A cut", cut) for cut in _parts(cuts))

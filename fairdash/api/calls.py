@@ -4,12 +4,21 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from fairdash.api.building import Source, build_analysis
+from fairdash.api.building import Source, build_analysis, build_study
 from fairdash.api.options import checked_options
 from fairdash.api.result import Result, finished
 from fairdash.errors import InputError
+from fairdash.tasks.kinds import needs_outcome
 from fairdash.workers import using
 from fairdash.workers.cluster import Cluster
+
+_TO_AUDIT = {
+    "classification": (
+        "Name the column of decisions (--decision), or of scores (--score with --threshold)."
+    ),
+    "regression": "Name the column of amounts to examine (--score).",
+    "ranking": "Name the column to rank by (--score).",
+}
 
 
 def audit(table: Source, **options: Any) -> Result:
@@ -18,14 +27,12 @@ def audit(table: Source, **options: Any) -> Result:
     The options are the command line's, with `_` for `-`.
     """
     options = checked_call("audit", table, options)
-    if not options.keys() & {"decision", "score", "study"}:
-        raise InputError(
-            "Name the column of decisions (--decision), or of scores (--score with --threshold). "
-            "To train a model instead, use train."
-        )
+    study = build_study(options)
+    if needs_outcome(study):
+        if "study" in options:
+            raise InputError("The saved study trains a model, so run it with train.")
+        raise InputError(f"{_TO_AUDIT[study.task]} To train a model instead, use train.")
     analysis = build_analysis(table, options)
-    if analysis.trains:
-        raise InputError("The saved study trains a model, so run it with train.")
     return finished(analysis, options)
 
 

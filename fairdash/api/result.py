@@ -11,6 +11,7 @@ from fairdash.errors import InputError
 from fairdash.study.analysis import Analysis
 from fairdash.study.saving import dump_study
 from fairdash.study.summary import summary
+from fairdash.tasks.kinds import RULED_TASKS, TASKS
 
 if TYPE_CHECKING:
     from fairdash.study.pipeline import Pipeline
@@ -28,10 +29,22 @@ class Result:
     @property
     def pipeline(self) -> "Pipeline":
         """The fitted pipeline."""
-        return self.analysis.pipeline
+        return self._with_rule().pipeline
+
+    def _with_rule(self) -> Analysis:
+        if (task := self.analysis.study.task) not in RULED_TASKS:
+            raise InputError(
+                f"In {task} each answer depends on the other rows, so there is no rule for new "
+                "ones. Run it again on the whole table."
+            )
+        return self.analysis
 
     def decisions(self) -> pd.DataFrame:
         """The evaluated rows with their scores and decisions."""
+        if self.analysis.study.task in TASKS:
+            from fairdash.tasks.summary import answered_rows
+
+            return answered_rows(self.analysis)
         from fairdash.study.decisions import evaluated_decisions
 
         return evaluated_decisions(self.analysis)
@@ -40,7 +53,7 @@ class Result:
         """Another file's or frame's rows with this pipeline's scores and decisions."""
         from fairdash.study.decisions import decide_on
 
-        return decide_on(self.analysis, table)
+        return decide_on(self._with_rule(), table)
 
     def report(self) -> str:
         """The report, as one self-contained HTML page."""
@@ -55,8 +68,11 @@ class Result:
 
 def finished(analysis: Analysis, options: Mapping[str, Any], **extra: Any) -> Result:
     """Compute the figures, and write the files that the options ask for."""
-    explain = options.get("explain")
-    figures = summary(analysis, explain and explain.lower(), options.get("subgroups", False))
+    explain = options.get("explain", "").lower() or None
+    summarise = summary
+    if analysis.study.task in TASKS:
+        from fairdash.tasks.summary import summary as summarise
+    figures = summarise(analysis, explain, options.get("subgroups", False))
     result = Result(analysis, figures | extra)
     write_files(result, options)
     return result

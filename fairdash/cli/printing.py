@@ -83,13 +83,17 @@ def print_figures(figures: dict[str, Any]) -> None:
     console.print(
         "Rows: {read:,} read, {used:,} used, {evaluated:,} evaluated".format(**figures["rows"])
     )
-    for key, written in (("accuracy", percent), ("rmse", _cell)):
+    if "headline" in figures:
+        console.print(_cell(figures["headline"]))
+    for key in ("accuracy", *figures.get("meanings", ())):
         if key in figures:
+            written = percent if key == "accuracy" else _cell
             was = f" (baseline {written(before[key])})" if key in before else ""
             console.print(f"{key}: {written(figures[key])}{was}")
     console.print()
     _records("Groups", [{"group": name, **counts} for name, counts in figures["groups"].items()])
-    _notions("Fairness notions", figures["notions"], before.get("notions"))
+    if figures["notions"]:
+        _notions("Fairness notions", figures["notions"], before.get("notions"))
     for column, alone in figures.get("by_column", {}).items():
         _notions(f"By {column} alone", alone["notions"])
     ratios = [{"group": name, **row} for name, row in figures.get("impact", {}).items()]
@@ -112,4 +116,9 @@ def print_figures(figures: dict[str, Any]) -> None:
 def print_methods(methods: list[dict[str, Any]]) -> None:
     keys = ("key", "stage", "summary", "needs_group_to_decide", "randomises")
     header = ("key", "stage", "what it does", "needs the group", "draws lots")
-    _table("Mitigators", header, ([method[key] for key in keys] for method in methods))
+    tables: dict[str, list[list[Any]]] = {"classification": []}
+    for method in methods:
+        for task in method["tasks"]:
+            tables.setdefault(task, []).append([method[key] for key in keys])
+    for task, rows in tables.items():
+        _table("Mitigators" + f" for --task {task}" * (task != "classification"), header, rows)

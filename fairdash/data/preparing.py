@@ -83,7 +83,10 @@ def _role_values(
     }
     if "count" in values and ((values["count"] < 0) | (values["count"] % 1 > 0)).any():
         raise InputError(f"The count column {roles.count} must hold whole numbers from 0 up.")
-    answers = {} if task == "regression" else read_answers(frame, roles)
+    if task == "regression":
+        # An amount in the file is itself the decision.
+        return values | ({"decision": values["score"]} if roles.score else {}), {}
+    answers = read_answers(frame, roles)
     return values | {role: answer.values for role, answer in answers.items()}, answers
 
 
@@ -122,7 +125,9 @@ def _check_labels_are_not_selective(
 
 def _checked_label(label: np.ndarray, roles: Roles, task: str) -> np.ndarray:
     if np.ptp(label) == 0:
-        same = "the same" if task == "regression" else "positive" if label[0] else "negative"
+        if task == "regression":
+            raise InputError(f"{roles.label} is the same in every row. Choose another column.")
+        same = "positive" if label[0] else "negative"
         raise InputError(
             f"{roles.label} has only one class: it is {same} in every row. "
             "Choose another column, or other positive values."

@@ -1,0 +1,1 @@
+"""Decisions other than yes or no: amounts, shortlists, segments and assignments."""

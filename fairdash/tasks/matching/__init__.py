@@ -1,0 +1,1 @@
+"""Assignments of reviewers to items."""

@@ -1,0 +1,1 @@
+"""Amounts, such as pay, a price or a grade."""

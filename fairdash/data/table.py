@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from fairdash.errors import InputError
@@ -57,6 +58,21 @@ class Table:
     """Words of a text file that depend on its encoding, by which to check the guess."""
     sha256: str = ""
     """Of the file's own bytes, as `sha256sum` prints it; empty for a DataFrame."""
+    repeats: np.ndarray | None = None
+    """Of a streamed file, whose equal rows are held once: how often each occurs in the file."""
+    thinned: tuple[str, ...] = ()
+    """Of a streamed file: the columns that tell only on which side of each cut a value lies."""
+
+    def count(self, rows: np.ndarray) -> int:
+        """How many rows of the file these rows of the frame stand for. `rows` is a mask."""
+        return int(rows.sum() if self.repeats is None else self.repeats[rows].sum())
+
+    def check_rows_are_held(self, option: str) -> None:
+        if self.repeats is not None:
+            raise InputError(
+                f"The file is so large that its rows were counted and not kept. Ask for {option}= "
+                "in the call itself, which reads the file into memory if it is within the limits."
+            )
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -61,6 +61,13 @@ OPTIONS: dict[str, tuple[Option, ...]] = {
         _many("setting", "KEY.NAME=VALUE", "A setting of the model or of a mitigator."),
         _many("graph", "CAUSE->EFFECT", "An arrow of the causal graph.", TRAINING),
         Option("notion", "KEY", "The notion to aim at; by default statistical_parity."),
+        Option(
+            "epsilon",
+            "E",
+            "Train with differential privacy; smaller is more private.",
+            float,
+            commands=("train",),
+        ),
         Option("scheduler", "ADDRESS", "Send the fits to a Dask cluster.", commands=TRAINING),
         Option("seed", "N", "Fixes the splits and all that is drawn; by default 0.", int),
     ),

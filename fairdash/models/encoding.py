@@ -27,7 +27,7 @@ def as_numbers(column: pd.Series) -> np.ndarray:
     return column.to_numpy(dtype=float, na_value=np.nan)
 
 
-def _categories(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+def categories(column: pd.Series) -> tuple[np.ndarray, list[str]]:
     """Each row's position among the keys. Missing rows are -1, which reads the last key."""
     values = pd.Categorical(column)
     names = values.categories.tolist()
@@ -75,7 +75,7 @@ class _Text:
 
     @classmethod
     def learn(cls, column: pd.Series, most: int) -> Self:
-        codes, keys = _categories(column)
+        codes, keys = categories(column)
         counts = np.roll(np.bincount(codes.astype(np.intp) + 1, minlength=len(keys)), -1)
         present = np.flatnonzero(counts).tolist()
         frequent = sorted(present, key=lambda code: (-counts[code], keys[code]))[:most]
@@ -87,7 +87,7 @@ class _Text:
         return len(self.levels) + 1
 
     def codes(self, column: pd.Series) -> np.ndarray:
-        codes, keys = _categories(column)
+        codes, keys = categories(column)
         other = len(self.levels)
         return np.array([self.levels.get(key, other) for key in keys], dtype=np.int32)[codes]
 

@@ -8,6 +8,7 @@ import pandas as pd
 from fairdash.notions import NOTIONS, Rate
 from fairdash.study.analysis import Analysis
 from fairdash.study.keeping import kept
+from fairdash.study.privacy import privacy_notes
 from fairdash.study.study import Step
 from fairdash.words import counted, listed, percent, points
 
@@ -82,10 +83,10 @@ def _gain_by_group(analysis: Analysis, rate: Rate) -> np.ndarray:
 
 
 def method_notes(analysis: Analysis) -> tuple[str, ...]:
-    """What the mitigators have to say of themselves."""
+    """What the mitigators, or private training, have to say of themselves."""
     study = analysis.study
     if not study.mitigators:
-        return ()
+        return privacy_notes(study)
     notes = [
         f"{step.entry.name} brings its own model ({step.entry.own_model}), and is compared with "
         "that model unmitigated."

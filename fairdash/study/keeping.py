@@ -41,7 +41,7 @@ def _step(step: Step, study: Study) -> object:
 
 def the_scorer(study: Study) -> object:
     steps = [(_step(step, study), study.roles.harmful) for step in study.scoring_steps]
-    return the_splits(study), study.model, study.model_settings, steps
+    return the_splits(study), study.model, study.model_settings, study.epsilon, steps
 
 
 def the_pipeline(study: Study) -> object:

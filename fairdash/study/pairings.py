@@ -4,12 +4,15 @@ from fairdash.errors import InputError
 from fairdash.mitigators.entry import Entry, Slot
 from fairdash.models.learners import LEARNERS
 from fairdash.notions import NOTIONS
+from fairdash.study.privacy import NO_MITIGATORS, check_private
 from fairdash.study.study import DEFAULT_NOTION, Step, Study
 from fairdash.words import listed
 
 
 def why_not(entry: Entry, study: Study) -> str | None:
     """Why the mitigator cannot join this study's others, or None if it can."""
+    if study.epsilon is not None:
+        return NO_MITIGATORS
     if study.task not in entry.tasks:
         return f"It is for {listed(entry.tasks)}, not for {study.task}."
     if study.roles.audited and (reason := _why_not_on_supplied_scores(entry, study)):
@@ -75,6 +78,7 @@ def check(study: Study) -> None:
         raise InputError("The tolerance must be from 0 to under 1: 0.05 is five points.")
     if not 0 <= study.seed < 2**31:
         raise InputError(f"The seed must be a whole number from 0 to {2**31 - 1}.")
+    check_private(study)
     if len({step.key for step in study.mitigators}) < len(study.mitigators):
         raise InputError("A mitigator is given twice. Give each once, with one strength.")
     for step in study.mitigators:

@@ -13,6 +13,7 @@ from fairdash.mitigators.entry import Slot
 from fairdash.mitigators.pre.unawareness import Unawareness
 from fairdash.mitigators.rows import THRESHOLD, Rows, chances_of, draw, scores_of
 from fairdash.models.model import Model
+from fairdash.models.privacy import guarantee
 from fairdash.study.study import Step, Study
 
 
@@ -45,8 +46,17 @@ def build_step(step: Step, study: Study, inner: Any = None) -> Any:
     return kind(**options)
 
 
+def build_private(epsilon: float, seed: int | None) -> Any:
+    # Imported here so that only private training loads JAX.
+    from fairdash.mitigators.gradient.private import PrivateModel
+
+    return PrivateModel(guarantee(epsilon), seed)
+
+
 def build_scorer(study: Study) -> Any:
     """The model inside every mitigator but the post-processor, unfitted."""
+    if study.epsilon is not None:
+        return build_private(study.epsilon, study.seed)
     scorer = Model(study.model, study.model_settings, study.task, study.seed)
     for step in study.scoring_steps:
         scorer = build_step(step, study, scorer)

@@ -52,6 +52,8 @@ class Study:
     seed: int = 0
     graph: tuple[tuple[str, str], ...] = ()
     """The causal graph, as (cause, effect) pairs."""
+    epsilon: float | None = None
+    """The privacy budget, if the model is trained with differential privacy."""
 
     @property
     def stack(self) -> tuple[Step, ...]:

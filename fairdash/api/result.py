@@ -37,10 +37,16 @@ class Result:
                 f"In {task} each answer depends on the other rows, so there is no rule for new "
                 "ones. Run it again on the whole table."
             )
+        if task == "regression" and not (self.analysis.trains or self.analysis.study.mitigators):
+            raise InputError(
+                "These amounts were already set, so there is no rule for new people. "
+                "Train a model, or add quantile_matching."
+            )
         return self.analysis
 
     def decisions(self) -> pd.DataFrame:
         """The evaluated rows with their scores and decisions."""
+        self.analysis.table.check_rows_are_held("decisions")
         if self.analysis.study.task in TASKS:
             from fairdash.tasks.summary import answered_rows
 
@@ -59,6 +65,7 @@ class Result:
         """The report, as one self-contained HTML page."""
         from fairdash.report.document import render_report
 
+        self.analysis.table.check_rows_are_held("report")
         return render_report(self.analysis)
 
     def study(self) -> bytes:

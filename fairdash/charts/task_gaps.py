@@ -6,21 +6,24 @@ import numpy as np
 import pandas as pd
 
 from fairdash.charts.chart import Chart
-from fairdash.charts.gaps import versions
+from fairdash.charts.gaps import versions, whiskers
 from fairdash.charts.sentences import interval
-from fairdash.charts.style import BAND, VERDICT_SIGNS, WHISKER, figure, plain
+from fairdash.charts.style import BAND, VERDICT_SIGNS, figure, plain
 from fairdash.notions import VERDICT_WORDS, Finding
 from fairdash.study.analysis import Analysis
 from fairdash.tasks.kinds import TASKS
 from fairdash.tasks.review import Review, amount
 from fairdash.tasks.summary import review_of
-from fairdash.words import listed
 
 HEIGHT = 310
 
 
 def reviews(analysis: Analysis) -> list[tuple[str, str, Review]]:
     return [(name, colour, review_of(version)) for name, colour, version in versions(analysis)]
+
+
+def axes(x: str, y: str, **y_axis: Any) -> dict[str, Any]:
+    return {"xaxis": {"title": {"text": plain(x)}}, "yaxis": {"title": {"text": y}, **y_axis}}
 
 
 def figures_table(analysis: Analysis) -> pd.DataFrame:
@@ -75,11 +78,9 @@ def task_gaps_chart(analysis: Analysis) -> Chart:
         ],
         columns=["Measure", "Result", "Gap", "95% interval", "Verdict", "Between"],
     )
-    clear = [names[k].lower() for k, f in zip(keys, rows[-1], strict=True) if f.verdict == "gap"]
-    sentence = f"{len(clear)} of {len(keys)} show a clear gap. Each row has its own scale."
+    clear = sum(found.verdict == "gap" for found in rows[-1])
+    sentence = f"A clear gap shows in {clear} of {len(keys)} measures. Each row has its own scale."
     chart = figure(traces, HEIGHT, shapes=bands, barmode="overlay", **layout)
-    if len(clear) == 1:
-        sentence = f"One measure shows a clear gap: {listed(clear)}. Each row has its own scale."
     return Chart("Gaps between groups", sentence, chart, table)
 
 
@@ -99,7 +100,6 @@ def _bars(
 ) -> list[dict[str, Any]]:
     gap, low, high = np.nan_to_num([(f.gap, f.low, f.high) for f in row]).T / scale
     places = np.arange(len(row)) + offset
-    whiskers = {"array": high - gap, "arrayminus": gap - low, "color": WHISKER, "thickness": 1.2}
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -108,7 +108,7 @@ def _bars(
         "y": places,
         "width": 0.34 if offset else 0.5,
         "marker": {"color": colour, "cornerradius": 3},
-        "error_x": whiskers | {"symmetric": False, "width": 3},
+        "error_x": whiskers(gap, low, high),
         "hovertext": [f"{plain(_pair(f))}<br>95% interval: {plain(interval(f))}" for f in row],
         "hoverinfo": "text",
     }

@@ -8,33 +8,32 @@ import numpy as np
 import pandas as pd
 
 from fairdash.charts.chart import Chart
-from fairdash.charts.gaps import versions
-from fairdash.charts.style import BASELINE, GROUPS, SYMBOLS, WHISKER, figure, plain
-from fairdash.charts.task_gaps import HEIGHT, reviews, task_gaps_chart
-from fairdash.notions import MISSING
+from fairdash.charts.gaps import versions, whiskers
+from fairdash.charts.style import figure, group_colours, group_symbols, plain
+from fairdash.charts.task_gaps import HEIGHT, axes, reviews, task_gaps_chart
 from fairdash.study.analysis import Analysis
 from fairdash.study.explaining import explanation
 from fairdash.tasks.regression.reviewing import SHARES
-from fairdash.tasks.review import Review, amount
-from fairdash.tasks.summary import review_of
+from fairdash.tasks.review import amount
+from fairdash.tasks.summary import dataset_of, review_of
 from fairdash.words import counted
 
 MOST_LINES = 8
 MOST_FEATURES = 10
 
 
-def _styles(review: Review) -> dict[str, tuple[str, str]]:
-    """Each group's colour and marker. The largest come first, so that they never share one."""
-    names = review.groups["n"].sort_values(ascending=False, kind="stable").index
-    styles = dict(zip(names, zip(cycle(GROUPS), cycle(SYMBOLS))))  # noqa: B905
-    return styles | ({MISSING: (BASELINE, "circle-open")} if MISSING in styles else {})
+def _styles(analysis: Analysis) -> dict[str, tuple[str, str]]:
+    """Each group's colour and marker, the compared groups first."""
+    dataset, present = dataset_of(analysis), review_of(analysis).groups.index
+    colours, symbols = group_colours(dataset), group_symbols(dataset)
+    return {name: (colour, symbols[name]) for name, colour in colours.items() if name in present}
 
 
 def _lines(
     analysis: Analysis, points: list[dict[str, tuple[Any, Any]]]
 ) -> Iterator[dict[str, Any]]:
     """A line for each group, with the baseline's dotted when there is a mitigated one."""
-    styles = _styles(review_of(analysis))
+    styles = _styles(analysis)
     for group in [name for name in styles if name in points[-1]][:MOST_LINES]:
         for by_group in points:
             (x, y), (colour, symbol), last = by_group[group], styles[group], by_group is points[-1]
@@ -50,10 +49,6 @@ def _lines(
             }
 
 
-def _axes(x: str, y: str, **y_axis: Any) -> dict[str, Any]:
-    return {"xaxis": {"title": {"text": plain(x)}}, "yaxis": {"title": {"text": y}, **y_axis}}
-
-
 def _dotted(analysis: Analysis) -> str:
     return " Dotted lines are the baseline." * analysis.mitigated
 
@@ -65,7 +60,7 @@ def distributions_chart(analysis: Analysis) -> Chart:
     ]
     roles, found = analysis.dataset.roles, review_of(analysis).findings["statistical_parity"]
     name = roles.score or f"Predicted {roles.label}"
-    layout = _axes(name, "Share who get more", tickformat=".0%")
+    layout = axes(name, "Share who get more", tickformat=".0%")
     sentence = f"The lines are up to {found.written(found.gap)} apart.{_dotted(analysis)}"
     return Chart("Who gets how much", sentence, figure(_lines(analysis, points), HEIGHT, **layout))
 
@@ -85,7 +80,7 @@ def drivers_chart(analysis: Analysis, method: str) -> Chart:
         | {"x": np.arange(len(shown))}
         for name, (colour, _) in pulls.items()
     ]
-    axes = {
+    layout = {
         "xaxis": {"tickvals": np.arange(len(shown)), "ticktext": ticks},
         "yaxis": {"title": {"text": "Pull on the amount"}},
     }
@@ -94,7 +89,9 @@ def drivers_chart(analysis: Analysis, method: str) -> Chart:
         f"{last.idxmax()} pulls hardest: by {amount(last.max())} in {roles.label}, on average."
     )
     title = f"What drives the amounts ({method.upper()})"
-    return Chart(title, sentence, figure(traces, 200, **axes), table.reset_index(names="Column"))
+    return Chart(
+        title, sentence, figure(traces, HEIGHT, **layout), table.reset_index(names="Column")
+    )
 
 
 def prefixes_chart(analysis: Analysis) -> Chart:
@@ -108,9 +105,9 @@ def prefixes_chart(analysis: Analysis) -> Chart:
     shares = sizes / sizes.sum()
     levels = [
         level | {"y0": shares[group], "y1": shares[group], "line": {"color": colour, "width": 1}}
-        for group, (colour, _) in list(_styles(review).items())[:MOST_LINES]
+        for group, (colour, _) in list(_styles(analysis).items())[:MOST_LINES]
     ]
-    layout = _axes("Length of the list", "Share of the places", tickformat=".0%")
+    layout = axes("Length of the list", "Share of the places", tickformat=".0%")
     chart = figure(_lines(analysis, points), HEIGHT, shapes=levels, **layout)
     table = pd.DataFrame(review.curves["shares"].T, columns=[f"Share: {g}" for g in sizes.index])
     table.insert(0, "Length", lengths)
@@ -134,9 +131,11 @@ def segments_chart(analysis: Analysis, title: str) -> Chart:
             "texttemplate": "%{y:.0%}",
             "marker": {"color": colour, "pattern": {"shape": shape, "solidity": 0.08}},
         }
-        for (group, (colour, _)), shape in zip(_styles(review).items(), cycle(["", "/", ".", "\\"]))
+        for (group, (colour, _)), shape in zip(
+            _styles(analysis).items(), cycle(["", "/", ".", "\\"])
+        )
     ]
-    layout = _axes("Segment (people in it)", "Share of the segment", tickformat=".0%")
+    layout = axes("Segment (people in it)", "Share of the segment", tickformat=".0%")
     layout["xaxis"]["type"] = "category"
     lowest, whole = (review.figures[key].written for key in ("balance", "table_balance"))
     sentence = f"The least balanced segment has a balance of {lowest}; the whole table, {whole}."
@@ -157,12 +156,11 @@ def placement_chart(analysis: Analysis) -> Chart:
             "x": np.arange(len(found.rates)) + 1,
             "y": value[at := found.groups.index(group)],
             "marker": {"color": colour},
-            "error_y": {"array": (high - value)[at], "arrayminus": (value - low)[at]}
-            | {"color": WHISKER, "thickness": 1.2},
+            "error_y": whiskers(value[at], low[at], high[at]),
         }
-        for group, (colour, _) in list(_styles(review).items())[:MOST_LINES]
+        for group, (colour, _) in list(_styles(analysis).items())[:MOST_LINES]
     ]
-    layout = _axes("Segment", "Share of the group", tickformat=".0%")
+    layout = axes("Segment", "Share of the group", tickformat=".0%")
     layout["xaxis"]["dtick"] = 1
     sentence = f"The groups' shares differ by up to {found.written(found.gap)}."
     return Chart("Where each group is placed", sentence, figure(traces, HEIGHT, **layout))
@@ -175,7 +173,7 @@ def totals_chart(analysis: Analysis) -> Chart:
         | {"x": np.arange(len(totals)) + 1, "y": review.curves["totals"]}
         for name, colour, review in reviews(analysis)
     ]
-    layout = _axes("Items, from the worst served", "Total affinity", rangemode="tozero")
+    layout = axes("Items, from the worst served", "Total affinity", rangemode="tozero")
     sentence = f"The items' totals run from {amount(totals[0])} to {amount(totals[-1])}."
     return Chart("How well each item is served", sentence, figure(traces, HEIGHT, **layout))
 
@@ -187,19 +185,19 @@ def loads_chart(analysis: Analysis) -> Chart:
     ]
     taken = np.flatnonzero(review_of(analysis).curves["loads"])
     sentence = f"Reviewers take from {taken[0]} to {counted(taken[-1], 'item')}."
-    layout = _axes("Items taken", "Reviewers")
+    layout = axes("Items taken", "Reviewers")
     return Chart("The reviewers' loads", sentence, figure(traces, HEIGHT, **layout))
 
 
-def task_charts(analysis: Analysis) -> tuple[Chart, Chart]:
-    """The two charts that answer the task's question."""
+def task_charts(analysis: Analysis) -> list[Chart]:
+    """The chart that answers the task's question, and then those that add to it."""
     task = analysis.study.task
     if task == "matching":
-        return totals_chart(analysis), loads_chart(analysis)
-    if task == "clustering" and analysis.mitigated:
-        before = segments_chart(analysis.baseline, "Baseline: k-means")
-        return before, segments_chart(analysis, analysis.study.title)
+        return [totals_chart(analysis), loads_chart(analysis)]
     if task == "clustering":
-        return segments_chart(analysis, "Who is in each segment"), placement_chart(analysis)
+        charts = [segments_chart(analysis, "Who is in each segment"), placement_chart(analysis)]
+        if analysis.mitigated:
+            charts.insert(1, segments_chart(analysis.baseline, "The baseline's segments: k-means"))
+        return charts
     own = distributions_chart if task == "regression" else prefixes_chart
-    return own(analysis), task_gaps_chart(analysis)
+    return [own(analysis), task_gaps_chart(analysis)]

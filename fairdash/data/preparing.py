@@ -23,7 +23,7 @@ def prepare(table: Table, roles: Roles, task: str = "classification") -> Dataset
     """The rows that the roles can use. For regression the label stays an amount."""
     roles = resolve(table.frame.columns, roles)
     values, answers = _role_values(table.frame, roles, task)
-    used, left_out = _usable_rows(table.frame, roles, values)
+    used, left_out = _usable_rows(table, roles, values)
     positive = [value for answer in answers.values() for value in answer.positive]
     roles = replace(roles, positive=tuple(dict.fromkeys(positive)))
 
@@ -60,7 +60,7 @@ def prepare(table: Table, roles: Roles, task: str = "classification") -> Dataset
         rows_read=len(used) + sum(table.skipped.values()),
         left_out=table.skipped | left_out,
         notes=(
-            *(f"Left out {counted(rows, 'row')} {reason}." for reason, rows in left_out.items()),
+            *left_out_notes(left_out),
             *(answer.note for answer in answers.values()),
             *(f"{name} is not a model input: it {why}." for name, why in excluded.items()),
         ),
@@ -90,25 +90,42 @@ def _role_values(
     return values | {role: answer.values for role, answer in answers.items()}, answers
 
 
-def _usable_rows(
-    frame: pd.DataFrame, roles: Roles, values: dict[str, np.ndarray]
-) -> tuple[np.ndarray, dict[str, int]]:
-    unusable = {f'outside the filter "{text}"': ~passes(frame, text) for text in roles.where}
-    for role in ("count", "score", "decision", "label"):
-        if role in values:
-            unusable[f"with no {role}"] = np.isnan(values[role])
-    if "count" in values:
-        unusable["with a count of zero"] = values["count"] == 0
-    used, left_out = np.ones(len(frame), dtype=bool), {}
+def outside_filters(frame: pd.DataFrame, roles: Roles) -> dict[str, np.ndarray]:
+    return {f'outside the filter "{text}"': ~passes(frame, text) for text in roles.where}
+
+
+def remaining(table: Table, unusable: dict[str, np.ndarray]) -> tuple[np.ndarray, dict[str, int]]:
+    """Which rows are left, and how many were lost, each to the first reason that applies."""
+    used, left_out = np.ones(len(table.frame), dtype=bool), {}
     for reason, rows in unusable.items():
-        if lost := int((used & rows).sum()):
-            if reason == "with no label" and "decision" in values:
-                _check_labels_are_not_selective(values["decision"], used, rows, roles)
+        if lost := table.count(used & rows):
             left_out[reason] = lost
             used &= ~rows
     if not used.any():
         reasons = listed(f"{rows:,} {reason}" for reason, rows in left_out.items())
         raise InputError(f"No rows are left: {reasons or 'the table is empty'}.")
+    return used, left_out
+
+
+def left_out_notes(left_out: dict[str, int]) -> tuple[str, ...]:
+    return tuple(f"Left out {counted(rows, 'row')} {why}." for why, rows in left_out.items())
+
+
+def _usable_rows(
+    table: Table, roles: Roles, values: dict[str, np.ndarray]
+) -> tuple[np.ndarray, dict[str, int]]:
+    frame = table.frame
+    unusable = outside_filters(frame, roles)
+    for role in ("count", "score", "decision", "label"):
+        if role in values:
+            unusable[f"with no {role}"] = np.isnan(values[role])
+    if "count" in values:
+        unusable["with a count of zero"] = values["count"] == 0
+    used, left_out = remaining(table, unusable)
+    if "with no label" in left_out and "decision" in values:
+        unlabelled = unusable.pop("with no label")
+        decided, _ = remaining(table, unusable)
+        _check_labels_are_not_selective(values["decision"], decided, unlabelled, roles)
     return used, left_out
 
 

@@ -22,6 +22,8 @@ from fairdash.progress import steps
 from fairdash.report.section import Block, Section
 from fairdash.report.spreadsheet import as_csv
 from fairdash.study.analysis import Analysis
+from fairdash.tasks.kinds import TASKS
+from fairdash.tasks.summary import dataset_of, review_of
 
 FOLDER = Path(__file__).parent
 MOST_ROWS = 250
@@ -44,7 +46,8 @@ def contents(analysis: Analysis, extra: Sequence[Section] = ()) -> Contents:
     """The quick sections and the `extra` ones. One that cannot be computed says why."""
     wanted = [*(section for section in all_sections() if not section.slow), *extra]
     wanted = [section for section in wanted if analysis.study.task in section.tasks]
-    analysis.outcomes  # noqa: B018  (a study that cannot run is refused, not reported on)
+    # A study that cannot run is refused, not reported on.
+    _ = review_of(analysis) if analysis.study.task in TASKS else analysis.outcomes
     filled = []
     for section in steps(sorted(wanted, key=lambda s: s.order), "Writing the report"):
         blocks: list[Block] = []
@@ -63,12 +66,13 @@ def render_report(analysis: Analysis, extra: Sequence[Section] = ()) -> str:
 
 
 def as_html(analysis: Analysis, filled: Contents) -> str:
+    roles = analysis.study.roles
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(FOLDER / "templates"), autoescape=True, trim_blocks=True
     )
     return environment.get_template("report.html").render(
         name=analysis.table.name,
-        sensitive=analysis.dataset.roles.sensitive,
+        sensitive=dataset_of(analysis).roles.sensitive if roles.sensitive else [roles.item],
         sections=[(title, [_drawable(block) for block in blocks]) for title, blocks in filled],
         plotly=get_plotlyjs() if charts_in(filled) else "",
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from fairdash.data.roles import Roles
 from fairdash.data.samples import SAMPLES, Sample
 from fairdash.errors import InputError
+from fairdash.models.learners import LEARNERS
 from fairdash.study.study import DEFAULT_NOTION, Study
 from fairdash.words import listed
 
@@ -25,6 +26,8 @@ class Task:
     """The roles that it reads."""
     gaps: dict[str, str]
     """The name of each finding."""
+    tradeoff: tuple[str, str]
+    """The figures that stand for fairness and for quality."""
     sample: Sample
 
 
@@ -40,6 +43,7 @@ _REGRESSION = Task(
         "mean_residual": "Over- or underestimate",
         "group_loss": "Typical error",
     },
+    ("distance", "rmse"),
     replace(
         SAMPLES["law"],
         description="21,791 US law students who started in 1991, and their first-year grades.",
@@ -63,6 +67,7 @@ _RANKING = Task(
         "pairwise_accuracy": "Pairs in order, between groups",
         "pairwise_accuracy_within": "Pairs in order, within a group",
     },
+    ("shortlist_gap", "utility_lost"),
     Sample(
         "applicants",
         "Job applicants (made up)",
@@ -77,6 +82,7 @@ _CLUSTERING = Task(
     "Do the segments sort people by group?",
     (*_GROUPS, "clusters", "count"),
     {"statistical_parity": "Share placed in a segment"},
+    ("balance", "cost"),
     Sample(
         "customers",
         "Customers (made up)",
@@ -91,6 +97,7 @@ _MATCHING = Task(
     "Is any item left with unsuitable reviewers?",
     ("where", "reviewer", "item", "affinity", "per_item", "max_load", "min_load"),
     {},
+    ("worst_item", "total_affinity"),
     Sample(
         "reviews",
         "Papers and reviewers (made up)",
@@ -134,6 +141,11 @@ def completed(study: Study) -> Study:
     if task.key == "clustering" and roles.clusters is None:
         roles = replace(roles, clusters=CLUSTERS)
     return replace(study, roles=replace(roles, threshold=ANY_THRESHOLD) if roles.score else roles)
+
+
+def model_name(key: str) -> str:
+    """Logistic regression's counterpart for amounts is ridge regression."""
+    return "Linear model" if key == "logistic" else LEARNERS[key].name
 
 
 def needs_outcome(study: Study) -> bool:

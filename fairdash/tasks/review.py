@@ -1,7 +1,7 @@
 """What every task's result has in common, so that one page, report and JSON serve them all."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,11 @@ class Figure:
     meaning: str
     is_share: bool = False
     interval: tuple[float, float] | None = None
+    higher_is_better: bool = False
+
+    @classmethod
+    def of_gap(cls, name: str, found: Finding, meaning: str) -> Self:
+        return cls(name, found.gap, meaning, found.unit == "points", (found.low, found.high))
 
     @property
     def written(self) -> str:

@@ -1,27 +1,44 @@
 """Any task's review, what must be said beside it, and the same as plain data."""
 
-import pkgutil
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from fairdash.data.dataset import Dataset
 from fairdash.errors import InputError
 from fairdash.notions.findings import plain
 from fairdash.study.analysis import Analysis
+from fairdash.study.caveats import MISSED_BY
 from fairdash.study.decisions import _beside as beside
 from fairdash.study.keeping import kept
 from fairdash.study.summary import OTHER_DATA
+from fairdash.tasks.clustering import reviewing as clustering
+from fairdash.tasks.matching import reviewing as matching
+from fairdash.tasks.ranking import reviewing as ranking
+from fairdash.tasks.ranking import scoring
+from fairdash.tasks.regression import reviewing as regression
 from fairdash.tasks.review import Review
 from fairdash.words import points
 
-MISSED_BY = 0.01
+_REVIEWS = {
+    "regression": regression.review,
+    "ranking": ranking.review,
+    "clustering": clustering.review,
+    "matching": matching.review,
+}
 
 
 @kept()
 def review_of(analysis: Analysis) -> Review:
-    return pkgutil.resolve_name(f"fairdash.tasks.{analysis.study.task}.reviewing:review")(analysis)
+    return _REVIEWS[analysis.study.task](analysis)
+
+
+def dataset_of(analysis: Analysis) -> Dataset:
+    """The people and their groups. Matching has none."""
+    by_task = {"ranking": scoring.dataset_of, "clustering": clustering.dataset_of}
+    return by_task.get(analysis.study.task, lambda plain: plain.dataset)(analysis)
 
 
 def caveats(analysis: Analysis) -> Iterator[str]:
@@ -67,11 +84,15 @@ def method_notes(analysis: Analysis) -> tuple[str, ...]:
     return *own, *review_of(analysis).said
 
 
-def data_notes(analysis: Analysis) -> tuple[str, ...]:
+def review_notes(analysis: Analysis) -> tuple[str, ...]:
     review, table = review_of(analysis), analysis.table
     said = (note for finding in review.findings.values() for note in finding.notes)
     other_data = analysis.study.data not in ("", table.fingerprint)
-    return *[OTHER_DATA] * other_data, *review.notes, *dict.fromkeys(said), *table.notes
+    return (
+        *[OTHER_DATA] * other_data,
+        *review.notes,
+        *dict.fromkeys(said),
+    )
 
 
 def answered_rows(analysis: Analysis) -> pd.DataFrame:
@@ -108,8 +129,8 @@ def _figures(analysis: Analysis, explain: str | None) -> dict[str, Any]:
         from fairdash.study.explaining import explanation
 
         result["ranking"] = explanation(analysis, explain).ranking().to_dict("records")
-    notes = *caveats(analysis), *method_notes(analysis), review.measured, *data_notes(analysis)
-    return result | {"notes": list(notes)}
+    notes = *caveats(analysis), *method_notes(analysis), review.measured, *review_notes(analysis)
+    return result | {"notes": [*notes, *analysis.table.notes]}
 
 
 def _nulled(table: pd.DataFrame) -> pd.DataFrame:

@@ -63,7 +63,13 @@ class Adversarial(GradientMitigator):
     """
 
     objective = Objective(adversary_loss=_guessing_loss, gradient=_gradient)
-    schedule = Schedule(rate=0.05, adversary_rate=0.5)
+
+    @property
+    def schedule(self) -> Schedule:  # type: ignore[override]
+        if self.task == "regression":
+            # An amount has no sigmoid to damp it, and a quick predictor overshoots the adversary.
+            return Schedule(steps=600, rate=0.01, adversary_rate=0.5)
+        return Schedule(rate=0.05, adversary_rate=0.5)
 
     def _sets(self, rows: Rows) -> np.ndarray:
         amounts = self.task == "regression"

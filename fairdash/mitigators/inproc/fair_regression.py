@@ -4,13 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from scipy.optimize import linprog
 
 from fairdash.mitigators.base import Wrapper
 from fairdash.mitigators.post.quantile_matching import QuantileMatching
-from fairdash.mitigators.rows import Rows, fit_on, scores_of, trust
+from fairdash.mitigators.rows import Rows, draw, fit_on, scores_of, trust
 from fairdash.progress import steps
 from fairdash.words import counted
 
@@ -90,9 +89,9 @@ class FairRegression(Wrapper):
     def _score(self, rows: Rows) -> np.ndarray:
         if not self.members_:
             return super()._score(rows)
-        content = pd.util.hash_pandas_object(rows.X, index=False).to_numpy()
-        lots = pd.util.hash_array(content + np.uint64(self.random_state)) / 2.0**64
-        drawn = np.searchsorted(self.chances_.cumsum()[:-1], lots)
+        drawn = np.zeros(len(rows), int)
+        for edge in self.chances_.cumsum()[:-1]:
+            drawn += ~draw(np.full(len(rows), edge), rows.X, self.random_state)
         amounts = np.empty(len(rows))
         for member in np.unique(drawn):
             mine = np.flatnonzero(drawn == member)

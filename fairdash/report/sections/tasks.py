@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from fairdash.charts.sentences import evidence
 from fairdash.charts.task_gaps import figures_table, groups_table
+from fairdash.charts.task_tradeoff import task_tradeoff_chart
 from fairdash.charts.tasks import drivers_chart, task_charts
 from fairdash.explain import METHODS
 from fairdash.report.section import Block, Section
@@ -21,6 +22,8 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         yield said
     yield "The main figures", figures_table(analysis)
     yield from task_charts(analysis)
+    if analysis.mitigated:
+        yield task_tradeoff_chart(analysis)
     if len(review.groups):
         yield "By group", groups_table(analysis)
     yield from review.tables.items()

@@ -13,6 +13,7 @@ from fairdash.models.settings import with_defaults
 from fairdash.notions import Finding
 from fairdash.notions.counts import divide
 from fairdash.notions.pairs import Measures
+from fairdash.progress import report
 from fairdash.study.analysis import Analysis
 from fairdash.study.keeping import kept, the_splits
 from fairdash.study.study import Step
@@ -33,7 +34,7 @@ def dataset_of(analysis: Analysis) -> Dataset:
     return analysis.varied(task="regression", mitigators=()).dataset
 
 
-def _inputs(dataset: Dataset) -> list[str]:
+def inputs_of(dataset: Dataset) -> list[str]:
     return [name for name in dataset.features if name not in dataset.roles.sensitive]
 
 
@@ -41,7 +42,7 @@ def _inputs(dataset: Dataset) -> list[str]:
 def _plain(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
     """The encoded people, and their clusters by k-means."""
     dataset, count = dataset_of(analysis), analysis.study.roles.clusters or 0
-    frame = dataset.frame[_inputs(dataset)]
+    frame = dataset.frame[inputs_of(dataset)]
     if frame.columns.empty:
         raise InputError("No column is left to form segments from. Leave out fewer columns.")
     if len(frame) < count:
@@ -52,6 +53,7 @@ def _plain(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
             f"Once encoded these columns have {cells:,} cells, and clustering takes up to "
             f"{MOST_CELLS:,}. Leave out text columns that have many values."
         )
+    report(0, "Clustering")
     points = encoder.transform(frame).astype(float)
     return points, _by_size(offload(k_means, points, count, analysis.study.seed).labels_)
 
@@ -93,11 +95,13 @@ def _by_fairlets(analysis: Analysis, step: Step, people: Grouped) -> tuple[np.nd
             f"{np.floor(1000 * float(ratio)) / 1000:g}."
         )
     exact = ratio.numerator == 1 and red.sum() * (~red).sum() <= fairlets.MOST_EXACT_PAIRS
+    report(0, "Forming fairlets")
     if exact:
         sets = offload(fairlets.exact_fairlets, points[known], red, ratio.denominator)
     else:
         sets = offload(fairlets.tree_fairlets, points[known], red, ratio, seed)
     count = analysis.study.roles.clusters or 0
+    report(0.8, "Clustering the fairlets")
     means = offload(k_means, centres_of(points[known], sets), count, seed, np.bincount(sets))
     labels = means.predict(points)
     labels[known] = means.labels_[sets]
@@ -137,8 +141,10 @@ def review(analysis: Analysis) -> Review:
     balance, cost = balances(counts[:, compared]), distances(points, labels)
     meaning = "The rarest group's count over the commonest's. 1 is equal numbers."
     figures = {
-        "balance": Figure("Lowest balance", np.nanmin(balance), meaning),
-        "table_balance": Figure("Whole table's", float(balances(people.sizes[compared])), meaning),
+        "balance": Figure("Lowest balance", np.nanmin(balance), meaning, higher_is_better=True),
+        "table_balance": Figure(
+            "Whole table's balance", float(balances(people.sizes[compared])), meaning
+        ),
         "cost": Figure(
             "Clustering cost",
             cost.mean(),
@@ -163,7 +169,7 @@ def review(analysis: Analysis) -> Review:
         answers={"segment": labels + 1},
         rows=row_counts(dataset.rows_read, dataset.left_out, len(labels)),
         measured=(
-            f"All {counted(len(labels), 'row')} were clustered on {listed(_inputs(dataset))}. "
+            f"All {counted(len(labels), 'row')} were clustered on {listed(inputs_of(dataset))}. "
             "The figures describe these rows, and the intervals take the segments as given."
         ),
         findings={"statistical_parity": replace(parity, rows_needed=None)},

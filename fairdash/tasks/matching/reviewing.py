@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.answers import numbers_in
-from fairdash.data.filters import passes
 from fairdash.data.matching import as_categories, find_column
+from fairdash.data.preparing import left_out_notes, outside_filters, remaining
 from fairdash.data.roles import Roles
+from fairdash.data.table import Table
 from fairdash.errors import InputError
+from fairdash.progress import report
 from fairdash.study.analysis import Analysis
 from fairdash.study.keeping import kept, the_rows
 from fairdash.tasks.kinds import PER_ITEM
@@ -33,11 +35,11 @@ class Offers:
     plain: np.ndarray
 
 
-def _pairs(frame: pd.DataFrame, roles: Roles) -> tuple[pd.DataFrame, dict[str, int]]:
-    named = roles.reviewer, roles.item, roles.affinity
-    if None in named:
+def _pairs(table: Table, roles: Roles) -> tuple[pd.DataFrame, dict[str, int]]:
+    frame, named = table.frame, (roles.reviewer, roles.item, roles.affinity)
+    if not all(named):
         raise InputError("Choose the three columns: --reviewer, --item and --affinity.")
-    reviewer, item, affinity = (find_column(frame.columns, name) for name in named)
+    reviewer, item, affinity = (find_column(frame.columns, name) for name in named if name)
     if len({reviewer, item, affinity}) < 3:
         raise InputError("The reviewer, the item and the affinity must be three different columns.")
     pairs = pd.DataFrame(
@@ -47,22 +49,19 @@ def _pairs(frame: pd.DataFrame, roles: Roles) -> tuple[pd.DataFrame, dict[str, i
             "affinity": numbers_in(frame[affinity], "affinity"),
         }
     )
-    unusable = {f'outside the filter "{text}"': ~passes(frame, text) for text in roles.where}
-    unusable |= {f"with no {role}": values.isna().to_numpy() for role, values in pairs.items()}
-    used, left_out = np.ones(len(pairs), bool), {}
-    for reason, rows in unusable.items():
-        if lost := int((used & rows).sum()):
-            left_out[reason], used = lost, used & ~rows
+    filtered = outside_filters(frame, roles)
+    blank = {f"with no {role}": values.isna().to_numpy() for role, values in pairs.items()}
+    used, left_out = remaining(table, filtered | blank)
     # An item whose every affinity is blank still needs reviewers, so it must not just vanish.
-    wanted = np.logical_and.reduce(
-        [np.ones(len(pairs), bool), *(passes(frame, t) for t in roles.where)]
-    )
+    wanted, _ = remaining(table, filtered)
     items = pairs["item"][wanted].cat.remove_unused_categories().cat.categories
     pairs = pairs[used].assign(item=lambda kept: kept["item"].cat.set_categories(items))
     if repeated := int(pairs.duplicated().sum()):
         left_out["repeating another row"], pairs = repeated, pairs.drop_duplicates()
-    if not 0 < len(pairs) <= MOST_PAIRS:
-        raise InputError(f"There are {len(pairs):,} pairs, and matching takes 1 to {MOST_PAIRS:,}.")
+    if len(pairs) > MOST_PAIRS:
+        raise InputError(
+            f"There are {len(pairs):,} pairs, and matching takes up to {MOST_PAIRS:,}."
+        )
     if len(twice := pairs[pairs.duplicated(["reviewer", "item"])]):
         one = twice.iloc[0]
         raise InputError(f"{one['reviewer']} has two affinities for {one['item']}. Keep one.")
@@ -72,7 +71,7 @@ def _pairs(frame: pd.DataFrame, roles: Roles) -> tuple[pd.DataFrame, dict[str, i
 @kept(the_rows)
 def offers(analysis: Analysis) -> Offers:
     roles = analysis.study.roles
-    pairs, left_out = _pairs(analysis.table.frame, roles)
+    pairs, left_out = _pairs(analysis.table, roles)
     per_item, min_load = PER_ITEM if roles.per_item is None else roles.per_item, roles.min_load or 0
     if per_item < 1 or min_load < 0:
         raise InputError("An item needs at least 1 reviewer, and a load cannot be below 0.")
@@ -88,10 +87,11 @@ def offers(analysis: Analysis) -> Offers:
     scaled = (affinity - affinity.min()) / (np.ptp(affinity) or 1)
     even = math.ceil(len(candidates) * per_item / (reviewer.max() + 1))
     market = Market(reviewer, item, scaled, per_item, min_load, roles.max_load or 0)
+    report(0, "Finding the plain optimum")
     if roles.max_load is None:
         market = replace(market, max_load=max(even, min_load))
-        if replace(market, min_load=0).solve() is None:
-            market = replace(market, max_load=market.least_max_load())
+        if offload(replace(market, min_load=0).solve) is None:
+            market = replace(market, max_load=offload(market.least_max_load))
     elif min_load > roles.max_load:
         raise InputError(f"The least load, {min_load}, is above the most, {roles.max_load}.")
     return Offers(market, pairs, left_out, offload(plain_optimum, market))
@@ -101,19 +101,25 @@ def review(analysis: Analysis) -> Review:
     found, step, table = offers(analysis), analysis.study.deciding_step, analysis.table
     market, assigned = found.market, found.plain
     if step and step.strength:
+        report(0, f"Running {step.entry.name}")
         assigned = offload(METHODS[step.key], market, found.plain, step.strength)
     chosen = found.pairs[assigned].sort_values("item", kind="stable")
     totals = chosen.groupby("item")["affinity"].sum()
     loads = (market.by_reviewer @ assigned.astype(float)).astype(int)
     figures = {
         "worst_item": Figure(
-            "Worst item's affinity", totals.min(), "The lowest total over an item's reviewers."
+            "Worst item's affinity",
+            totals.min(),
+            "The lowest total over an item's reviewers.",
+            higher_is_better=True,
         ),
-        "total_affinity": Figure("Total affinity", totals.sum(), "Over all assigned pairs."),
+        "total_affinity": Figure(
+            "Total affinity", totals.sum(), "Over all assigned pairs.", higher_is_better=True
+        ),
         "load_spread": Figure(
             "Spread of loads", np.ptp(loads), "The busiest reviewer's items less the idlest's."
         ),
-        "load_deviation": Figure("Loads' deviation", loads.std(), "Their standard deviation."),
+        "load_deviation": Figure("Deviation of loads", loads.std(), "Their standard deviation."),
     }
     left_out = table.skipped | found.left_out
     read = len(table.frame) + sum(table.skipped.values())
@@ -134,5 +140,5 @@ def review(analysis: Analysis) -> Review:
             "so the figures are exact and have no interval."
         ),
         curves={"totals": np.sort(totals.to_numpy()), "loads": np.bincount(loads)},
-        notes=tuple(f"Left out {counted(n, 'row')} {why}." for why, n in found.left_out.items()),
+        notes=left_out_notes(found.left_out),
     )

@@ -11,11 +11,11 @@ from fairdash.notions.pairs import Measures, compare
 from fairdash.study.analysis import Analysis
 from fairdash.study.caveats import how_measured
 from fairdash.study.study import Study
-from fairdash.tasks.gaps import SPREAD, Grouped, ratio_of
+from fairdash.tasks.gaps import SPREAD, Grouped
 from fairdash.tasks.ranking.lottery import ROUNDS, Lottery, certain, maxmin_lottery
 from fairdash.tasks.ranking.pairwise import graded, pairs_won
 from fairdash.tasks.ranking.quotas import Quotas, quota_shares
-from fairdash.tasks.ranking.scoring import scores, scoring
+from fairdash.tasks.ranking.scoring import scores, scoring, true_outcomes
 from fairdash.tasks.review import Figure, Review, row_counts
 from fairdash.words import counted
 from fairdash.workers import offload
@@ -35,12 +35,17 @@ def review(analysis: Analysis) -> Review:
     if not 1 <= top <= count:
         raise InputError(f"The shortlist can have from 1 to {count:,} places, not {top:,}.")
     # Ties go by lot, so that the order of the file favours nobody.
-    order = np.lexsort((np.random.default_rng(study.seed).permutation(count), -score))
+    lots, unmitigated = (
+        np.random.default_rng(study.seed).permutation(count),
+        scores(analysis.baseline),
+    )
+    order, plain_order = np.lexsort((lots, -score)), np.lexsort((lots, -unmitigated))
     score, people = score[order], Grouped.of(outcomes.groups.take(order), dataset.compared)
+    positions = plain.frame.index.to_numpy()[order]
     lottery, merit = _lottery(study, people, top), np.arange(count)
     place, attention = lottery.drawn(count, study.seed), (merit < top) / np.log2(merit + 2)
     chance, exposure = lottery.expected(1.0 * (merit < top)), lottery.expected(attention)
-    lost = lottery.expected(merit) - merit
+    lost = lottery.expected(merit) - np.argsort(plain_order)[order]
 
     chosen = people.sums(chance)
     rates = Measures.of_shares(
@@ -53,25 +58,38 @@ def review(analysis: Analysis) -> Review:
         "exposure": people.gap(seen, SPREAD * study.tolerance, "of the average"),
     }
     columns = {"shortlisted": chosen, "share_of_list": chosen / top, "exposure": seen.value[0]}
-    figures = _figures(findings["statistical_parity"], score, exposure, attention, lost)
-    if outcomes.label is not None:
-        truth = outcomes.label[order].astype(float)
-        for key, accuracy in _pairwise(graded(truth), np.argsort(place), people).items():
+    figures = _figures(
+        findings["statistical_parity"], _kept(unmitigated[order], exposure, attention), lost
+    )
+    ranked, notes = np.argsort(place), list(dataset.notes)
+    if (truth := true_outcomes(analysis)) is not None:
+        truth = truth[positions]
+        known = ranked[~np.isnan(truth[ranked])]
+        if len(np.unique(truth[known])) < 2:
+            raise InputError(
+                f"{study.roles.label} does not differ between these people, so it cannot judge "
+                "their order. Choose another outcome, or none."
+            )
+        for key, accuracy in _pairwise(graded(truth[known]), people.index[known], people).items():
             findings[key], columns[key] = people.gap(accuracy, study.tolerance), accuracy.value[0]
-        gain = truth - truth.min()
-        quality = ratio_of(gain @ exposure, np.sort(gain)[::-1] @ attention)
-        meaning = "The list's true outcomes, weighted by place, against a perfect list's (NDCG)."
-        figures["ndcg"] = Figure("Quality by outcome", quality, meaning, is_share=True)
+        if len(known) == count:
+            meaning = "The list's outcomes, weighted by place, against a perfect list's (NDCG)."
+            figures["ndcg"] = Figure(
+                "Quality by outcome", _kept(truth, exposure, attention), meaning, True
+            )
+        else:
+            unknown = counted(count - len(known), "person", "people")
+            notes.append(f"No outcome is known for {unknown}: ranked, but left out of the pairs.")
     answers = {"place": place + 1, "shortlisted": place < top, "score": score}
     if len(lottery.chances) > 1:
         answers["chance_of_shortlist"] = chance
-    ranked, tied = np.argsort(place), score == score[top - 1]
+    tied = score == score[top - 1]
     ties = f"{counted(tied.sum(), 'person', 'people')} tie at the cut, and were ordered by lot."
     return Review(
         headline=_headline(findings["statistical_parity"], people, chosen, top),
         figures=figures,
         shortfalls={key: finding.gap for key, finding in findings.items()},
-        positions=plain.frame.index.to_numpy()[order][ranked],
+        positions=positions[ranked],
         answers={name: values[ranked] for name, values in answers.items()},
         rows=row_counts(dataset.rows_read, dataset.left_out, count),
         measured=how_measured(plain),
@@ -79,7 +97,7 @@ def review(analysis: Analysis) -> Review:
         groups=people.table(**columns),
         curves=_prefix_shares(lottery, people, top),
         said=(*_about(lottery), *[ties] * bool(tied[top:].any())),
-        notes=dataset.notes,
+        notes=tuple(notes),
     )
 
 
@@ -104,33 +122,31 @@ def _about(lottery: Lottery) -> list[str]:
     return [drawn] * (len(lottery.chances) > 1) + [rough] * (not lottery.exact)
 
 
-def _figures(
-    parity: Finding,
-    score: np.ndarray,
-    exposure: np.ndarray,
-    attention: np.ndarray,
-    lost: np.ndarray,
-) -> dict[str, Figure]:
-    gain = score - score.min()
+def _kept(worth: np.ndarray, exposure: np.ndarray, attention: np.ndarray) -> float:
+    """The list's worth above the lowest, as a share of the most that any list could have."""
+    gain = worth - worth.min()
+    return min(1.0, gain @ exposure / (np.sort(gain)[::-1] @ attention)) if gain.any() else 1.0
+
+
+def _figures(parity: Finding, score_kept: float, lost: np.ndarray) -> dict[str, Figure]:
     return {
-        "shortlist_gap": Figure(
-            "Gap in share shortlisted", parity.gap, "The highest group's less the lowest's.", True
+        "shortlist_gap": Figure.of_gap(
+            "Gap in share shortlisted", parity, "The highest group's less the lowest's."
         ),
         "utility_lost": Figure(
             "Score given up",
-            max(0.0, 1 - gain @ exposure / (gain @ attention)) if gain.any() else 0.0,
-            "The list's scores above the lowest, weighted by place, against ranking by score.",
+            round(1 - score_kept, 12),
+            "The list's scores above the lowest, weighted by place, against the baseline's list.",
             is_share=True,
         ),
         "worst_displacement": Figure(
-            "Most places lost", lost.max(), "By any one person, against ranking by score alone."
+            "Most places lost", lost.max(), "By any one person, against the baseline's list."
         ),
     }
 
 
-def _pairwise(grades: np.ndarray, ranked: np.ndarray, people: Grouped) -> dict[str, Measures]:
-    """How often a group's member stands above someone with a worse outcome."""
-    grades, index = grades[ranked], people.index[ranked]
+def _pairwise(grades: np.ndarray, index: np.ndarray, people: Grouped) -> dict[str, Measures]:
+    """How often a group's member stands above someone worse. The arrays are in ranked order."""
     anyone = pairs_won(grades)
     between, within = np.zeros((2, 3, len(people.names)))
     for group in range(len(people.names)):
@@ -141,7 +157,7 @@ def _pairwise(grades: np.ndarray, ranked: np.ndarray, people: Grouped) -> dict[s
             (between, anyone[:, mine] - own, ~mine),
         ):
             # Pairs share people, so they weigh no more than the scarcer side's count.
-            worse = np.count_nonzero(grades[rivals] < grades[mine].max())
+            worse = np.count_nonzero(grades[rivals] < grades[mine].max(initial=0))
             sides = min(np.count_nonzero(counts[1]), worse)
             both_sides = totals is within and grades.max() > 1
             totals[:, group] = *counts.sum(1), np.ceil(sides / 2) if both_sides else sides

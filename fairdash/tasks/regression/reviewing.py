@@ -48,6 +48,9 @@ def review(analysis: Analysis) -> Review:
         shortfalls["group_loss"] = figures["worst_group_rmse"].value
         if figures["rmse"].value >= 0.999 * truth.std():
             warnings = ("These amounts are no closer to the truth than one amount for everyone.",)
+    if dataset.score is not None:
+        moved = np.abs(amounts - dataset.score).mean()
+        figures["moved"] = Figure("Mean change", moved, "How far the file's amounts were moved.")
     layers = analysis.folds[0].pipeline.mitigators() if study.mitigators else ()
     return Review(
         headline=_headline(findings["mean_prediction"], f"{'predicted ' * analysis.trains}{name}"),
@@ -98,8 +101,10 @@ def _leading(findings: dict[str, Finding], errors: dict[str, Figure]) -> dict[st
     )
     distance, mean = findings["statistical_parity"], findings["mean_prediction"]
     return {
-        "distance": Figure("Distribution distance", distance.gap, meaning, is_share=True),
-        "mean_gap": Figure("Gap in the mean", mean.gap, "The highest group's less the lowest's."),
+        "distance": Figure.of_gap("Distribution distance", distance, meaning),
+        "mean_gap": Figure.of_gap(
+            "Gap in the mean", mean, "The highest group's less the lowest's."
+        ),
     } | errors
 
 

@@ -1,0 +1,104 @@
+"""What privacy costs on this data, and why it rules out a promise of equal opportunity."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from fairdash.errors import InputError
+from fairdash.learn.compromise import Pair, pair_counts
+from fairdash.mitigators.rows import THRESHOLD, fit_on, scores_of
+from fairdash.notions import Assessment, assess
+from fairdash.notions.counts import ACCURACY, TPR
+from fairdash.progress import steps
+from fairdash.study.analysis import Analysis
+from fairdash.study.fitting import ALL_ROWS, splits, training_rows
+from fairdash.study.keeping import kept, the_splits
+from fairdash.study.pipeline import build_private
+from fairdash.study.study import Study
+from fairdash.workers import offload
+
+EPSILONS = (0.1, 0.3, 1.0, 3.0, 10.0)
+RUNS = 5
+PEOPLE = 10
+"""Of each group, in the argument's data sets."""
+
+
+def plain_logistic(analysis: Analysis) -> Analysis:
+    """The study as far as it can be trained privately, but with no privacy yet."""
+    if not analysis.trains:
+        raise InputError("This trains a model. Choose to train one under Outcome and roles.")
+    return analysis.varied(model="logistic", model_settings={}, mitigators=(), epsilon=None)
+
+
+def made_private(plain: Analysis, epsilon: float) -> Study:
+    """The study with this epsilon, and with the screened columns dropped by name."""
+    roles = plain.study.roles
+    named = replace(roles, drop=(*roles.drop, *plain.dataset.excluded))
+    return replace(plain.study, roles=named, epsilon=epsilon)
+
+
+@kept(the_splits)
+def _private_scores(plain: Analysis, epsilon: float, run: int) -> np.ndarray:
+    """Runs differ in their noise alone. The first is that of the study with this epsilon."""
+    model, everyone = build_private(epsilon, plain.study.seed + run), training_rows(plain, ALL_ROWS)
+    scores = np.empty(len(everyone))
+    for seen, unseen in splits(plain):
+        fitted = offload(fit_on, model, everyone.take(seen))
+        scores[unseen] = scores_of(fitted, everyone.take(unseen))
+    return scores[plain.evaluated]
+
+
+def _record(measured: Assessment, notion: str) -> dict[tuple[str, str], float | None]:
+    by_group = zip(measured.groups, ACCURACY(measured.counts).tolist(), strict=True)
+    return {
+        ("all", "accuracy"): measured.accuracy,
+        ("all", "gap"): measured.findings[notion].gap,
+        ("all", "selected"): measured.counts.selected.sum() / measured.counts.n.sum(),
+        **{("group", name): accuracy for name, accuracy in by_group},
+    }
+
+
+@kept()
+def privacy_runs(plain: Analysis) -> pd.DataFrame:
+    """A row for each run, indexed by epsilon, which is infinite for the ordinary model."""
+    study, runs = plain.study, list(product(EPSILONS, range(RUNS)))
+    if reason := plain.assess(study.notion).unavailable.get(study.notion):
+        raise InputError(f"Choose another notion to aim at. {reason}")
+    measured = []
+    for epsilon, run in steps(runs, "Training privately"):
+        score = _private_scores(plain, epsilon, run)
+        outcomes = replace(plain.outcomes, score=score, decision=1.0 * (score >= THRESHOLD))
+        measured.append(assess(outcomes, study.tolerance, [study.notion]))
+    records = [_record(one, study.notion) for one in (*measured, plain.assess(study.notion))]
+    table = pd.DataFrame(records, index=[*(epsilon for epsilon, _ in runs), np.inf])
+    return table.set_axis(pd.MultiIndex.from_tuples(list(table.columns)), axis=1)
+
+
+@dataclass(frozen=True)
+class TwoDataSets:
+    """`PEOPLE` of each group, all with a positive outcome, as the study's rule decides them."""
+
+    pair: Pair
+    found: int
+    """How many of each group get a yes in the first data set."""
+    most_swaps: int
+    """How many of the second group's can be swapped for others in the data who get a no."""
+
+
+def two_data_sets(analysis: Analysis, pair: Pair) -> TwoDataSets:
+    counts = pair_counts(analysis, pair)
+    found = int(np.clip(round(PEOPLE * float(TPR(counts.map(np.sum)))), 1, PEOPLE - 1))
+    spare = int(counts.fn[1]) - (PEOPLE - found)
+    if counts.tp.min() < found or counts.fn[0] < PEOPLE - found or spare < 1:
+        raise InputError(
+            f"This needs more than {PEOPLE} people with a positive outcome in each group, some "
+            "with a yes and some with a no. Choose other groups, or larger data."
+        )
+    return TwoDataSets(pair, found, min(found, spare))
+
+
+def least_odds(epsilon: float, swaps: int) -> float:
+    """An ε-private learner's chance of a model, after the swaps, over its chance before."""
+    return float(np.exp(-epsilon * swaps))

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from fairdash.charts.hundred import hundred_chart
 from fairdash.charts.truth import truth_chart
 from fairdash.data.reading import read_table
 from fairdash.learn.generator import ROLES, Dials, generate
@@ -10,6 +9,7 @@ from fairdash.mitigators.catalogue import CATALOGUE
 from fairdash.report.spreadsheet import as_csv
 from fairdash.study.analysis import Analysis
 from fairdash.study.study import Step, Study
+from fairdash.ui.grids import show_grids
 from fairdash.ui.widgets import download, show_chart
 
 SHARES = {
@@ -39,6 +39,6 @@ analysis = Analysis(read_table(people), Study(roles=ROLES).with_steps(*map(Step.
 with st.container(border=True):
     show_chart(truth_chart(analysis), "truth")
 with st.container(border=True):
-    show_chart(hundred_chart(analysis), "hundred")
-    st.caption("Right and wrong are by the records here.")
+    st.markdown("**In 100 people of each group**, with right and wrong by the records")
+    show_grids(analysis)
 download("Save these people as CSV", lambda: as_csv(people), "made-up-applicants.csv")

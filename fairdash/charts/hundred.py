@@ -16,7 +16,7 @@ from fairdash.words import listed
 
 MOST_GRIDS = 4
 ACROSS, DOWN = 20, 5
-STEP_X, STEP_Y = ACROSS + 2, DOWN + 2.2
+STEP = DOWN + 1.8
 
 
 def out_of_100(counts: np.ndarray) -> np.ndarray:
@@ -43,52 +43,50 @@ def _kinds(analysis: Analysis, counts: Counts) -> dict[str, tuple[Any, str, str]
     }
 
 
-def hundred_chart(analysis: Analysis) -> Chart:
+def hundred_charts(analysis: Analysis) -> list[Chart]:
+    """One chart before mitigation and, if there is any, one after."""
     groups = shown_groups(analysis, MOST_GRIDS)
+    return [_grids(version, result, groups) for result, _, version in versions(analysis)]
+
+
+def _grids(analysis: Analysis, result: str, groups: dict[int, str]) -> Chart:
+    kinds = _kinds(analysis, analysis.assess("statistical_parity").counts)
     traces, titles, records = [], [], []
-    for column, (result, _, version) in enumerate(versions(analysis)):
-        kinds = _kinds(analysis, version.assess("statistical_parity").counts)
-        for row, (position, group) in enumerate(groups.items()):
-            people = out_of_100(np.array([counts[position] for counts, *_ in kinds.values()]))
-            records.append(
-                {"Group": group, "Result": result, **dict(zip(kinds, people, strict=True))}
-            )
-            left, top = column * STEP_X, row * STEP_Y
-            seats = np.split(np.arange(100), np.cumsum(people)[:-1])
-            traces += [
-                {
-                    "type": "scatter",
-                    "mode": "markers",
-                    "name": kind,
-                    "x": left + own // DOWN if len(own) else [None],
-                    "y": top + own % DOWN if len(own) else [None],
-                    "marker": {"color": colour, "symbol": symbol, "size": 15},
-                    "showlegend": not (row or column),
-                    "hovertemplate": f"{len(own)} in 100 {kind}<extra></extra>",
-                }
-                for (kind, (_, colour, symbol)), own in zip(kinds.items(), seats, strict=True)
-            ]
-            text = f"<b>{plain(group, 30)}</b>" + f", {result.lower()}" * analysis.mitigated
-            anchor = {"xanchor": "left", "showarrow": False, "font": {"size": 15}}
-            titles.append({"x": left - 0.4, "y": top - 1.15, "text": text} | anchor)
-    width = STEP_X * (1 + analysis.mitigated) - 2
+    for row, (position, group) in enumerate(groups.items()):
+        people = out_of_100(np.array([counts[position] for counts, *_ in kinds.values()]))
+        records.append({"Group": group, "Result": result, **dict(zip(kinds, people, strict=True))})
+        seats, top = np.split(np.arange(100), np.cumsum(people)[:-1]), row * STEP
+        traces += [
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": kind,
+                "x": own // DOWN if len(own) else [None],
+                "y": top + own % DOWN if len(own) else [None],
+                "marker": {"color": colour, "symbol": symbol, "size": 12},
+                "showlegend": not row,
+                "hovertemplate": f"{len(own)} in 100 {kind}<extra></extra>",
+            }
+            for (kind, (_, colour, symbol)), own in zip(kinds.items(), seats, strict=True)
+        ]
+        title = {"text": f"<b>{plain(group, 30)}</b>", "xanchor": "left", "showarrow": False}
+        titles.append(title | {"x": -0.4, "y": top - 1.15, "font": {"size": 14}})
     layout = {
-        "xaxis": {"visible": False, "range": [-0.8, width], "constrain": "domain"},
-        "yaxis": {"visible": False, "range": [len(groups) * STEP_Y - 2, -2]},
+        "xaxis": {"visible": False, "range": [-0.8, ACROSS]},
+        "yaxis": {"visible": False, "range": [len(groups) * STEP - 2, -2]},
         "annotations": titles,
         "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "itemclick": False},
     }
     table = pd.DataFrame(records)
     sentence = _sentence(table) + cut_short(analysis, groups)
-    return Chart("In 100 people", sentence, figure(traces, 50 + 185 * len(groups), **layout), table)
+    return Chart(result, sentence, figure(traces, 50 + 125 * len(groups), **layout), table)
 
 
 def _sentence(table: pd.DataFrame) -> str:
     kinds = [kind for kind in table.columns[2:] if kind.startswith("wrongly")] or [table.columns[2]]
-    by_group = table.groupby("Group", sort=False)
 
     def counted(kind: str) -> str:
-        counts = (f"{' → '.join(map(str, rows[kind]))} in “{group}”" for group, rows in by_group)
-        return f"{kind.capitalize()}, of 100: {listed(counts)}."
+        counts = (f"{n} in “{group}”" for group, n in zip(table["Group"], table[kind], strict=True))
+        return f"{kind.capitalize()}: {listed(counts)}."
 
     return " ".join(map(counted, kinds))

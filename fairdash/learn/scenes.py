@@ -7,7 +7,19 @@ from functools import reduce
 from fairdash.notions import RATES, Finding
 from fairdash.study.analysis import Analysis
 from fairdash.study.study import Step, Study
-from fairdash.words import percent, points
+from fairdash.words import listed, percent, points
+
+PEOPLE = {
+    "Female": "women",
+    "Male": "men",
+    "woman": "women",
+    "man": "men",
+    "African-American": "Black defendants",
+    "Caucasian": "white defendants",
+    "under 40": "those under 40",
+    "40 or more": "those aged 40 or more",
+}
+"""The samples' groups, as one would say them aloud."""
 
 
 @dataclass(frozen=True)
@@ -15,6 +27,8 @@ class Scene:
     """A real study on a real page."""
 
     page: str
+    view: str
+    """The one chart that stands for the page on a projector."""
     sample: str
     study: Study
     words: Callable[[Analysis], str]
@@ -61,10 +75,9 @@ def rate(analysis: Analysis, key: str, group: str) -> float:
 
 
 def rates(analysis: Analysis, key: str) -> str:
-    """Each compared group's rate: "45% for men and 30% for women"."""
+    """Each compared group's rate: "45% of men and 30% of women"."""
     groups = analysis.assess("statistical_parity").compared
-    *first, last = (f"{percent(rate(analysis, key, group), 0)} for {group}" for group in groups)
-    return f"{', '.join(first)} and {last}"
+    return listed(f"{percent(rate(analysis, key, name), 0)} of {PEOPLE[name]}" for name in groups)
 
 
 def accuracy(analysis: Analysis) -> float:

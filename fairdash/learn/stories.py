@@ -3,13 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from fairdash.data.samples import SAMPLES
-from fairdash.learn.scenes import Exercise, Scene, Story, accuracy, found, gap, rate, rates
-from fairdash.study.affected import split
+from fairdash.learn.scenes import PEOPLE, Exercise, Scene, Story, accuracy, found, gap, rate, rates
 from fairdash.study.analysis import Analysis
 from fairdash.study.caveats import changed_decisions
+from fairdash.study.drivers import proxies
 from fairdash.study.study import Step, Study
-from fairdash.words import percent, points
+from fairdash.words import listed, percent, points
 
 
 def _study(sample: str, *mitigators: str, **changes: Any) -> Study:
@@ -22,9 +24,15 @@ def _cost(analysis: Analysis) -> str:
     return f"Accuracy goes from {percent(before)} to {percent(after)}."
 
 
+def _gap_move(analysis: Analysis, notion: str = "statistical_parity") -> str:
+    return (
+        f"from {gap(analysis.baseline, notion).removesuffix(' points')} to {gap(analysis, notion)}"
+    )
+
+
 def _moves(analysis: Analysis, key: str = "selection") -> str:
-    return "; ".join(
-        f"{group} from {percent(rate(analysis.baseline, key, group), 0)} "
+    return listed(
+        f"{PEOPLE[group]} from {percent(rate(analysis.baseline, key, group), 0)} "
         f"to {percent(rate(analysis, key, group), 0)}"
         for group in analysis.dataset.compared
     )
@@ -37,41 +45,45 @@ _COMPAS = Story(
     (
         Scene(
             "hundred",
+            "hundred",
             "compas",
             _SCORES,
             lambda a: (
-                "COMPAS scores a defendant's risk from 1 to 10. ProPublica looked at those who "
-                f"were not charged again: the share flagged all the same is {rates(a, 'fpr')}."
+                "COMPAS flags defendants as likely to be charged again. ProPublica looked at those "
+                "who were not (the triangles and open circles), and found that it had flagged "
+                f"{rates(a, 'fpr')}."
             ),
         ),
         Scene(
             "explore",
+            "ppv",
             "compas",
             replace(_SCORES, notion="predictive_parity"),
             lambda a: (
-                "Northpointe, its maker, looked at those who were flagged: the share charged again "
-                f"is {rates(a, 'ppv')}. A flag means much the same in both groups."
+                "Northpointe, its maker, looked at those who were flagged. Of them, "
+                f"{rates(a, 'ppv')} were charged again. A flag means much the same in both groups."
             ),
         ),
         Scene(
             "data",
+            "base_rate",
             "compas",
             _SCORES,
             lambda a: (
-                f"Both are right, because the rates of a new charge differ: {rates(a, 'base_rate')}."
-                " Then no imperfect score can be equal in both senses. And a charge also records "
-                "whom the police watch."
+                f"Both are right, because new charges differ: {rates(a, 'base_rate')} have one. "
+                "Then no imperfect score can match the groups on both kinds of error and on what a "
+                "flag means. And a charge also records whom the police watch."
             ),
         ),
         Scene(
             "explore",
+            "gaps",
             "compas",
             replace(_SCORES, notion="equalized_odds").with_steps(Step.of("threshold_optimizer")),
             lambda a: (
-                "Give each group its own threshold. ProPublica's gap goes from "
-                f"{gap(a.baseline, 'predictive_equality')} to {gap(a, 'predictive_equality')}, and "
-                f"Northpointe's from {gap(a.baseline, 'predictive_parity')} to "
-                f"{gap(a, 'predictive_parity')}. Which matters more is a choice, not a sum."
+                "Give each group its own threshold. ProPublica's gap (predictive equality) goes "
+                f"{_gap_move(a, 'predictive_equality')}, and Northpointe's (predictive parity) "
+                f"{_gap_move(a, 'predictive_parity')}. Which matters more is yours to choose."
             ),
         ),
     ),
@@ -90,6 +102,7 @@ _PROXIES = Story(
     (
         Scene(
             "explore",
+            "selection",
             "adult",
             _study("adult"),
             lambda a: (
@@ -99,27 +112,41 @@ _PROXIES = Story(
         ),
         Scene(
             "explore",
+            "selection",
             "adult",
             _study("adult", "unawareness"),
             lambda a: (
-                f"Now the column is gone, and the gap goes from {gap(a.baseline)} to {gap(a)}. "
-                "Other columns, such as being a husband or a wife, carry the same information."
+                f"Now the column is gone, and the gap goes {_gap_move(a)}. How does the model "
+                "still tell women from men?"
             ),
         ),
         Scene(
+            "explanations",
+            "proxies",
+            "adult",
+            _study("adult", "unawareness"),
+            lambda a: (
+                "Other columns give sex away, above all "
+                f"{listed(proxies(a, 'sex').columns['feature'].head(2))}. Such columns are called "
+                "proxies."
+            ),
+            {"explanation-view": "Proxies"},
+        ),
+        Scene(
             "explore",
+            "selection",
             "adult",
             _study("adult", "reweighing"),
             lambda a: (
                 "Reweighing looks at sex on purpose, to balance the training rows. The gap goes "
-                f"from {gap(a.baseline)} to {gap(a)}. {_cost(a)}"
+                f"{_gap_move(a)}. {_cost(a)}"
             ),
         ),
     ),
     Exercise(
         "Switch on Unawareness as well. How many points is the statistical parity gap?",
         lambda a: 100 * found(a).gap,
-        "Read the figure after the arrow, above the charts.",
+        "The switch is in the sidebar. Read the gap in the line above the charts.",
         0.3,
         (Step.of("unawareness"),),
     ),
@@ -131,6 +158,7 @@ _BERKELEY = Story(
     (
         Scene(
             "explore",
+            "selection",
             "berkeley",
             _study("berkeley"),
             lambda a: (
@@ -140,27 +168,34 @@ _BERKELEY = Story(
         ),
         Scene(
             "groups",
+            "split",
             "berkeley",
             _study("berkeley"),
             lambda a: (
-                f"{split(a, 'selection').sentence} Why people apply where they do is another "
-                "question, which this table cannot answer."
+                f"Women were admitted more often than men in {_women_ahead(a)} departments. They "
+                "mostly applied to those that turn most people away. Why they did is a question "
+                "that this table cannot answer."
             ),
             {"group-tabs": "Split by a column"},
         ),
     ),
     Exercise(
         "In department A, what percentage of women were admitted?",
-        lambda a: 100 * _admitted(a, "A"),
-        "Hover over the mark for department A, or read the table below the chart.",
+        lambda a: 100 * _admitted(a).loc["A", "Female"],
+        "Point at the women's mark for department A.",
     ),
 )
 
 
-def _admitted(analysis: Analysis, department: str) -> float:
-    frame = analysis.frame
-    chosen = (frame["department"] == department) & frame["gender"].str.match("(?i)f|w")
-    return float(analysis.outcomes.decision[chosen].mean())
+def _admitted(analysis: Analysis) -> pd.DataFrame:
+    """The share admitted, by department and gender."""
+    frame = analysis.frame.assign(share=analysis.outcomes.decision)
+    return frame.pivot_table("share", "department", "gender")
+
+
+def _women_ahead(analysis: Analysis) -> str:
+    shares = _admitted(analysis)
+    return f"{(shares['Female'] > shares['Male']).sum()} of the {len(shares)}"
 
 
 def _crossed(*columns: str) -> Study:
@@ -173,23 +208,28 @@ _INTERSECTION = Story(
     (
         Scene(
             "explore",
+            "selection",
             "crossed",
             _crossed("gender"),
-            lambda a: f"A made-up firm checks its offers by gender: {rates(a, 'selection')}.",
+            lambda a: (
+                f"A made-up firm checks its offers by gender. They go to {rates(a, 'selection')}."
+            ),
         ),
         Scene(
             "explore",
+            "selection",
             "crossed",
             _crossed("age_group"),
             lambda a: f"It checks by age too: {rates(a, 'selection')}. Nothing to report?",
         ),
         Scene(
             "groups",
+            "heat map",
             "crossed",
             _crossed("gender", "age_group"),
             lambda a: (
-                f"Together the two columns show a gap of {gap(a)}, between {found(a).highest} and "
-                f"{found(a).lowest}. Checking one column at a time can miss it entirely."
+                f"Take gender and age together, and there is a gap of {gap(a)}. Checking one column "
+                "at a time missed it entirely."
             ),
             {"group-tabs": "Heat map"},
         ),
@@ -207,28 +247,42 @@ _COST = Story(
     (
         Scene(
             "explore",
+            "selection",
             "adult",
             _study("adult", "threshold_optimizer"),
             lambda a: (
-                f"Group thresholds take the gap from {gap(a.baseline)} to {gap(a)}. {_cost(a)} "
-                f"That sounds small, yet {changed_decisions(a):,.0f} people get another decision."
+                f"Group thresholds take the gap {_gap_move(a)}. {_cost(a)} "
+                f"That sounds small, yet {changed_decisions(a):,.0f} people get a different decision."
             ),
         ),
         Scene(
             "hundred",
+            "hundred",
             "adult",
             _study("adult", "threshold_optimizer"),
             lambda a: (
-                f"Who pays? The share selected moves: {_moves(a)}. Closing a gap by taking from "
-                "the group that was ahead is called levelling down."
+                f"Who pays? The share selected moves for {_moves(a)}. More men are wrongly refused, "
+                "and more women wrongly selected."
+            ),
+        ),
+        Scene(
+            "explore",
+            "tpr",
+            "adult",
+            _study("adult", "threshold_optimizer", notion="equalized_odds"),
+            lambda a: (
+                "Aim at equal error rates instead. Among those who do earn over $50,000, the share "
+                f"selected goes for {_moves(a, 'tpr')}. Narrowing a gap only by taking from one "
+                "group is called levelling down."
             ),
         ),
         Scene(
             "hundred",
+            "hundred",
             "adult",
-            _study("adult", "levelling_up"),
+            _study("adult").with_steps(Step.of("levelling_up", 1)),
             lambda a: (
-                f"Levelling up lowers nobody: {_moves(a)}. {_cost(a)} Whoever makes the decisions "
+                f"Levelling up lowers nobody: the share selected goes for {_moves(a)}. {_cost(a)} Whoever makes the decisions "
                 "now pays, by saying yes to more people."
             ),
         ),
@@ -242,20 +296,22 @@ _COST = Story(
 
 _SMALL = Story(
     "small",
-    "Twelve people cannot tell you",
+    "Twelve people cannot tell you: small samples",
     (
         Scene(
             "explore",
+            "selection",
             "hiring",
             _study("hiring"),
             lambda a: (
-                f"Of twelve applicants, the share selected is {rates(a, 'selection')}: a gap of "
+                f"A firm has twelve applicants and selects {rates(a, 'selection')}: a gap of "
                 f"{gap(a)}. But the true gap could be anything from {points(found(a).low)} to "
                 f"{points(found(a).high)}."
             ),
         ),
         Scene(
             "explore",
+            "selection",
             "berkeley",
             _study("berkeley"),
             lambda a: (
@@ -266,6 +322,7 @@ _SMALL = Story(
         ),
         Scene(
             "explore",
+            "selection",
             "hiring",
             _study("hiring"),
             lambda a: "Back to the twelve. “Too little data” is not the same as “no gap”.",
@@ -274,7 +331,7 @@ _SMALL = Story(
     Exercise(
         "About how many rows would settle it, if the rates stayed as they are?",
         lambda a: found(a).rows_needed or 0,
-        "It is in the line under the headline.",
+        "It is in the line that gives the gap's interval.",
         5,
     ),
 )

@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from fairdash.charts.stage import HEIGHT, VIEWS
 from fairdash.learn.scenes import Exercise, Scene, Story
 from fairdash.study.analysis import Analysis
+from fairdash.study.caveats import caveats
 from fairdash.ui import state
+from fairdash.ui.grids import show_grids
 from fairdash.ui.navigation import go_to
 from fairdash.ui.text import escape
+from fairdash.ui.widgets import presenting, show_chart
 
 
 @dataclass(frozen=True)
@@ -24,8 +28,34 @@ class Place:
 def open_scene(story: Story, number: int = 0) -> None:
     st.session_state.place = place = Place(story, number)
     state.open_sample(place.scene.sample, place.scene.study)
+    if presenting():
+        go_to("stories")
+    _open_page(place.scene)
+
+
+def _open_page(scene: Scene) -> None:
     st.session_state.arriving = True
-    go_to(place.scene.page)
+    go_to(scene.page)
+
+
+def show_stage(scene: Scene) -> None:
+    """The scene's one chart, which follows the sidebar's mitigators."""
+    analysis = state.analysis()
+    if state.visitor().table is not state.sample_table(scene.sample) or (
+        analysis.study.roles != scene.study.roles
+    ):
+        st.info("The data has changed. Restore this scene to see its chart.")
+        return
+    if scene.view == "hundred":
+        show_grids(analysis)
+    else:
+        chart = VIEWS[scene.view](analysis)
+        chart.figure.update_layout(height=HEIGHT)
+        show_chart(chart, "stage")
+    for warning in caveats(analysis):
+        st.warning(escape(warning), icon=":material/warning:")
+    if st.button("Open the whole page", key="story-page", type="tertiary"):
+        _open_page(scene)
 
 
 def show_story() -> None:
@@ -39,6 +69,8 @@ def show_story() -> None:
     with st.container(border=True, key="story"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{story.title}** · {number + 1} of {len(story.scenes)}", width="stretch")
+            changed = state.study() != scene.study
+            restore = changed and st.button("Restore this scene", key="story-restore")
             back = st.button("Back", key="story-back", disabled=number == 0)
             forward = st.button("Finish" if last else "Next", key="story-next", type="primary")
             leave = st.button("Leave", key="story-leave", type="tertiary")
@@ -47,13 +79,11 @@ def show_story() -> None:
             if forward:
                 go_to("stories")
             st.rerun()
-        if back or forward:
+        if back or forward or restore:
             open_scene(story, number + forward - back)
         # The words are about the scene's own study, whatever has been toggled since.
         told = Analysis(state.sample_table(scene.sample), scene.study)
         st.markdown(escape(scene.words(told)))
-        if state.study() != scene.study and st.button("Restore this scene", key="story-restore"):
-            open_scene(story, number)
         if last:
             _show_exercise(story.exercise, story.key, told)
 

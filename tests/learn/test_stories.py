@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from fairdash.charts.hundred import hundred_chart, out_of_100
+from fairdash.charts.hundred import hundred_charts, out_of_100
 from fairdash.data.reading import read_table
 from fairdash.learn.generator import ROLES, TRUTH, Dials, generate
 from fairdash.learn.glossary import glossary
+from fairdash.learn.scenes import found, rate
 from fairdash.learn.stories import STORIES
 from fairdash.learn.truth import against_truth
 from fairdash.mitigators.catalogue import CATALOGUE
@@ -30,8 +31,23 @@ def test_exercises_are_marked_against_the_result(key, answer):
 
 def test_the_compas_story_quotes_propublicas_figures():
     first, second = (STORIES["compas"].scenes[n].words(told("compas", n)) for n in (0, 1))
-    assert "45% for African-American and 23% for Caucasian" in first
-    assert "63% for African-American and 59% for Caucasian" in second
+    assert "45% of Black defendants and 23% of white defendants" in first
+    assert "63% of Black defendants and 59% of white defendants" in second
+
+
+def test_the_stories_morals_follow_from_their_figures():
+    assert found(told("proxies", 1)).gap > 0.9 * found(told("proxies", 0)).gap
+    assert "in 4 of the 6 departments" in STORIES["berkeley"].scenes[1].words(told("berkeley", 1))
+    assert [found(told("intersection", n)).gap for n in range(3)] == pytest.approx([0, 0, 0.3])
+    assert [found(told("small", n)).verdict for n in range(2)] == ["unsure", "gap"]
+
+    def gain(scene, key, group):
+        return rate(scene, key, group) - rate(scene.baseline, key, group)
+
+    down, up = told("cost", 2), told("cost", 3)
+    assert gain(down, "tpr", "Male") < -0.05
+    assert abs(gain(down, "tpr", "Female")) < 0.02
+    assert gain(up, "selection", "Female") > gain(up, "selection", "Male") >= 0
 
 
 def test_a_grid_holds_exactly_a_hundred_people():
@@ -39,7 +55,7 @@ def test_a_grid_holds_exactly_a_hundred_people():
         people = out_of_100(counts)
         assert people.sum() == 100
         assert np.abs(people - 100 * counts / counts.sum()).max() < 1
-    grid = hundred_chart(told("compas", 0)).table.set_index("Group").loc["African-American"]
+    grid = hundred_charts(told("compas", 0))[0].table.set_index("Group").loc["African-American"]
     assert grid.tolist()[1:] == [22, 14, 37, 27]  # 805, 532, 1,369 and 990 of 3,696
 
 
@@ -72,6 +88,7 @@ def test_the_glossary_covers_the_catalogues():
 
 
 def test_every_story_can_be_walked(dashboard):
+    dashboard.page.set_viewport_size({"width": 1280, "height": 720})
     dashboard.open("stories").click("presenting")
     for story in STORIES.values():
         dashboard.click(f"start-{story.key}")
@@ -79,9 +96,20 @@ def test_every_story_can_be_walked(dashboard):
             if number:
                 dashboard.click("story-next")
             assert scene.words(told(story.key, number)) in dashboard.text()
-            assert dashboard.page.locator(".js-plotly-plot").count()
+            chart = dashboard.page.locator(".js-plotly-plot").last.bounding_box()
+            assert chart["y"] + chart["height"] <= 720, "the presenter would have to scroll"
         box = dashboard.widget(f"answer-{story.key}").locator("input")
         box.fill(f"{story.exercise.solution(told(story.key, -1)):.1f}")
         box.press("Enter")
         assert "Right" in dashboard.settle().widget("story").inner_text()
         dashboard.click("story-next")
+
+
+def test_a_story_drives_the_real_pages(dashboard):
+    dashboard.open("stories").click("start-berkeley")
+    assert "Fairness notions" in dashboard.text()
+    assert "Selection rate within each department" in dashboard.click("story-next").text()
+    assert "1 of 2" in dashboard.click("story-back").text()
+    dashboard.choose("source", "Hiring").click("story-restore")
+    assert "4,526" in dashboard.text()
+    assert not dashboard.click("story-leave").widget("story").count()

@@ -116,6 +116,7 @@ def _bars(name: str, colour: str, row: list[Finding], offset: float) -> list[dic
     bar |= {"hovertext": hover, "hoverinfo": "text", "error_x": whiskers(gap, low, high)}
     text = {"type": "scatter", "mode": "text", "x": np.maximum(high, gap), "y": places}
     text |= {"text": [f"  {label}" for label in labels], "textposition": "middle right"}
+    text |= {"cliponaxis": False}
     return [bar, text | {"showlegend": False, "hoverinfo": "skip", "textfont": {"size": 12}}]
 
 

@@ -43,15 +43,20 @@ def access_code() -> str | None:
     return "".join(secrets.choice(ALPHABET) for _ in range(10))
 
 
-def invitation() -> str:
-    """The code, and a link with it for each address that the server listens on."""
+def addresses() -> list[str]:
+    """Where the server listens, as other machines would write it."""
     hosts = [config.get_option("server.address")]
     if hosts[0] in (None, "", "0.0.0.0", "::"):
         found = (entry for card in psutil.net_if_addrs().values() for entry in card)
         hosts = [entry.address for entry in found if entry.family == socket.AF_INET]
         hosts = [host for host in hosts if not is_loopback(host)] or hosts
     port = config.get_option("server.port")
-    links = (f"  http://{host}:{port}/?code={access_code()}" for host in hosts)
+    return [f"http://{host}:{port}" for host in hosts]
+
+
+def invitation() -> str:
+    """The code, and a link with it for each address."""
+    links = (f"  {address}/?code={access_code()}" for address in addresses())
     return "\n".join([f"\n  Access code: {access_code()}. Share this link:", *links, ""])
 
 

@@ -38,7 +38,8 @@ def restore() -> None:
 
 def publish() -> None:
     # An address can reach logs and other people, so it says nothing of an upload.
-    me, wanted = state.visitor(), {}
+    me = state.visitor()
+    wanted = {key: text for key, text in st.query_params.items() if key == "room"}
     if me.sample:
         wanted["sample"] = me.sample.key
         if me.study != Study(roles=me.sample.roles, graph=me.sample.graph):

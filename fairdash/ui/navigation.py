@@ -41,6 +41,7 @@ MENU = {
         Link("stories", "Stories"),
         Link("tensions", "Tensions"),
         Link("classroom", "Classroom vote"),
+        Link("vote", "Join a vote", sidebar=False),
         Link("generator", "Make your own data", sidebar=False),
         Link("survey", "The survey, repeated", sidebar=False),
         Link("glossary", "Glossary", sidebar=False),

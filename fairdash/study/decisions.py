@@ -29,7 +29,7 @@ def evaluated_decisions(analysis: Analysis) -> pd.DataFrame:
     if analysis.mitigated:
         before = _answers(analysis, frame, None, analysis.baseline.outcomes.decision)
         added |= {f"baseline_{name}": values for name, values in before.items()}
-    return _beside(frame, added)
+    return beside(frame, added)
 
 
 def why_no_rule(analysis: Analysis) -> str | None:
@@ -66,7 +66,7 @@ def decide_on(analysis: Analysis, source: Any, reading: ReadOptions | None = Non
     remarks = {text: rows for text, rows in remarks.items() if rows.any()}
     if remarks:
         added["note"] = np.select(list(remarks.values()), list(remarks), "")
-    result = _beside(source if isinstance(source, pd.DataFrame) else table.frame, added)
+    result = beside(source if isinstance(source, pd.DataFrame) else table.frame, added)
     result.attrs["notes"] = [
         *(f"{counted(rows.sum(), 'row')}: {text}." for text, rows in remarks.items()),
         *table.notes,
@@ -156,7 +156,7 @@ def _answers(
     return answers | {"decision": pd.array(decision.astype(float), dtype="Int8")}
 
 
-def _beside(frame: pd.DataFrame, added: dict[str, Any]) -> pd.DataFrame:
+def beside(frame: pd.DataFrame, added: dict[str, Any]) -> pd.DataFrame:
     """The frame with new columns, under names that it does not use in any letter case."""
     taken = {match_key(str(name)) for name in frame.columns}
     prefix = next(

@@ -100,7 +100,8 @@ def starting_point(base: Analysis, wishes: Wishes) -> Study:
 def plan(base: Analysis, wishes: Wishes, budget: float, fits: Callable[[Entry], float]) -> Plan:
     """The methods that the budget allows, if each is fitted `fits(entry)` times on each split."""
     under, notion = starting_point(base, wishes), base.study.notion
-    entries = [CATALOGUE[key] for key in dict.fromkeys(wishes.methods or CATALOGUE)]
+    offered = [key for key, entry in CATALOGUE.items() if under.task in entry.tasks]
+    entries = [CATALOGUE[key] for key in dict.fromkeys(wishes.methods or offered)]
     left_out = {e.key: reason for e in entries if (reason := _unwanted(e, under, wishes))}
     work = {e.key: _work(e, base, fits(e)) for e in entries if e.key not in left_out}
     unlimited = wishes.all_methods or wishes.methods

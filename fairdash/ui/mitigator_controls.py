@@ -85,19 +85,20 @@ def _badges(entry: Entry) -> str:
     return " ".join(f":orange-badge[{fact}]" for fact, holds in facts.items() if holds)
 
 
-def switch(key: str, on: bool) -> None:
-    study = state.study()
-    state.set_study(study.with_step(Step.of(key)) if on else study.without_step(key))
+def switch(key: str, on: bool, desk: Any = state) -> None:
+    study = desk.study()
+    desk.set_study(study.with_step(Step.of(key)) if on else study.without_step(key))
 
 
-def show_mitigator(entry: Entry) -> None:
-    step, refusal = state.study().step(entry.key), why_not(entry, state.study())
+def show_mitigator(entry: Entry, desk: Any = state) -> None:
+    """`desk` holds the study: the main one, or that of a page with its own."""
+    step, refusal = desk.study().step(entry.key), why_not(entry, desk.study())
     bound(
         st.toggle,
         entry.name,
         f"mitigator-{entry.key}",
         step is not None,
-        lambda on: switch(entry.key, on),
+        lambda on: switch(entry.key, on, desk),
         help=escape(f"Not available. {refusal}" if refusal else described(entry)),
         disabled=refusal is not None,
     )
@@ -105,7 +106,7 @@ def show_mitigator(entry: Entry) -> None:
         return
 
     def change(**changes: Any) -> None:
-        state.set_study(state.study().with_step(replace(step, **changes)))
+        desk.set_study(desk.study().with_step(replace(step, **changes)))
 
     with st.container(key=f"tuning-{entry.key}"):
         st.caption(f"{escape(entry.summary)} {_badges(entry)}")

@@ -51,7 +51,9 @@ def test_every_method_is_run_or_has_a_reason(people):
     usual, whole = (plan(base, Wishes(all_methods=on), 30, lambda _: 3) for on in (False, True))
     for chosen in (usual, whole):
         keys = [*(line.entry.key for line in chosen.lines), *chosen.left_out]
-        assert sorted(keys) == sorted(CATALOGUE)
+        assert sorted(keys) == sorted(
+            k for k, e in CATALOGUE.items() if "classification" in e.tasks
+        )
     assert TOO_SLOW in usual.left_out.values()
     assert TOO_SLOW not in whole.left_out.values()
 

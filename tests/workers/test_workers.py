@@ -1,8 +1,10 @@
 import os
 import signal
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from types import ModuleType
 
 import psutil
 import pytest
@@ -74,9 +76,11 @@ def test_the_pool_is_bounded(pool):
         assert len(set(visitors.map(lambda _: pool.run(os.getpid), range(30)))) <= 2
 
 
-def test_a_dask_cluster_gives_the_same_results():
+def test_a_dask_cluster_gives_the_same_results(monkeypatch):
     from distributed import Client, LocalCluster
 
+    # AppTest leaves its script as the main module, which Dask's new processes would run.
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
     expected = trained()
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:

@@ -50,8 +50,8 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         yield notes
     yield "What this report cannot tell you:"
     yield list(_limits(analysis))
-    yield "Settings", _listing("Setting", _settings(analysis))
-    yield "File and versions", _listing("Item", _provenance(analysis))
+    yield "Settings", listing("Setting", _settings(analysis))
+    yield "File and versions", listing("Item", provenance(analysis))
 
 
 def _rows(analysis: Analysis) -> pd.DataFrame:
@@ -110,7 +110,7 @@ def _settings(analysis: Analysis) -> dict[str, Any]:
     return settings | {"Notion": study.notion, "Tolerance": study.tolerance, "Seed": study.seed}
 
 
-def _provenance(analysis: Analysis) -> dict[str, Any]:
+def provenance(analysis: Analysis) -> dict[str, Any]:
     table = analysis.table
     read_as = {name: v for name, v in asdict(table.guessed).items() if v is not None}
     return {
@@ -130,7 +130,7 @@ def _versions() -> Iterator[str]:
             yield f"{name} (not installed as a package)"
 
 
-def _listing(heading: str, values: dict[str, Any]) -> pd.DataFrame:
+def listing(heading: str, values: dict[str, Any]) -> pd.DataFrame:
     written = ((name, _written(value)) for name, value in values.items())
     return pd.DataFrame([line for line in written if line[1]], columns=[heading, "Value"])
 

@@ -38,7 +38,8 @@ def task_tradeoff_chart(analysis: Analysis, tried: Sequence[Standing] = ()) -> C
         traces.append(_marked("This setting", now, {"color": MITIGATED, "size": 15}))
         sentence = (
             f"{now.fairness.name} goes from {before.fairness.written} to {now.fairness.written}, "
-            f"and {now.quality.name.lower()} from {before.quality.written} to {now.quality.written}."
+            f"and {now.quality.name.lower()} from {before.quality.written} "
+            f"to {now.quality.written}."
         )
     layout = axes(_named(now.fairness), _named(now.quality), tickformat=_format(now.quality))
     layout["xaxis"] |= {"rangemode": "tozero", "tickformat": _format(now.fairness)}

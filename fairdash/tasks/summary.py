@@ -11,7 +11,7 @@ from fairdash.errors import InputError
 from fairdash.notions.findings import plain
 from fairdash.study.analysis import Analysis
 from fairdash.study.caveats import MISSED_BY
-from fairdash.study.decisions import _beside as beside
+from fairdash.study.decisions import beside
 from fairdash.study.keeping import kept
 from fairdash.study.summary import OTHER_DATA
 from fairdash.tasks.clustering import reviewing as clustering

@@ -10,11 +10,16 @@ import pytest
 from sklearn.base import clone
 
 import fairdash.mitigators
+from fairdash.cache import forget
+from fairdash.data.reading import read_table
 from fairdash.mitigators.base import Mitigator, Wrapper
 from fairdash.mitigators.catalogue import CATALOGUE
 from fairdash.models.model import Model
+from fairdash.study.analysis import Analysis
 from fairdash.study.pipeline import build_step
 from fairdash.study.study import Step, Study
+from fairdash.tasks.kinds import TASKS
+from fairdash.tasks.summary import answered_rows, review_of
 from tests.people import people
 
 FRAME = people(600, groups=5, untidy=True)
@@ -22,6 +27,7 @@ X, Y, GROUPS = FRAME.drop(columns="hired"), (FRAME["hired"] == "yes").astype(int
 NEEDED = {"proxy_fairness": {"proxy": "job"}}
 GRAPH = (("group", "skill"), ("skill", "hired"))
 ENTRIES = [entry for entry in CATALOGUE.values() if entry.path]
+WHOLE_TABLE_ENTRIES = [entry for entry in CATALOGUE.values() if not entry.path]
 
 
 def unfitted(entry, strength=None):
@@ -88,6 +94,22 @@ def test_contract(entry):
         np.testing.assert_allclose(outputs(idle)[:, -1], model.predict(inputs), atol=1e-9)
 
 
+@pytest.mark.parametrize("entry", WHOLE_TABLE_ENTRIES, ids=lambda entry: entry.key)
+def test_contract_of_a_method_that_is_no_estimator(entry):
+    (task,) = entry.tasks
+    table = read_table(TASKS[task].sample.path)
+
+    def fresh(strength=None):
+        forget(table.fingerprint)
+        study = Study(task=task, roles=TASKS[task].sample.roles)
+        return Analysis(table, study.with_step(Step.of(entry.key, strength)))
+
+    analysis, idle, aim = fresh(), fresh(0), entry.notions[0]
+    assert review_of(analysis).shortfalls[aim] < review_of(idle).shortfalls[aim], "helps"
+    assert answered_rows(idle).equals(answered_rows(analysis.baseline)), "idles at strength 0"
+    assert answered_rows(analysis).equals(answered_rows(fresh())), "repeats exactly"
+
+
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.key)
 def test_an_entry_describes_its_estimator(entry):
     kind = entry.estimator_class()
@@ -106,5 +128,6 @@ def test_every_mitigator_is_in_the_catalogue():
         for _, kind in inspect.getmembers(import_module(module.name), inspect.isclass)
         if issubclass(kind, Mitigator) and not inspect.isabstract(kind)
     }
-    leaves = {kind for kind in kinds if not kind.__subclasses__()}
-    assert leaves <= {entry.estimator_class() for entry in ENTRIES}
+    # By module, since a method may be built from a part of its own.
+    leaves = {kind.__module__ for kind in kinds if not kind.__subclasses__()}
+    assert leaves <= {entry.estimator_class().__module__ for entry in ENTRIES}

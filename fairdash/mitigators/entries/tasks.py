@@ -21,6 +21,7 @@ ENTRIES = (
         notions=("statistical_parity",),
         tasks=("regression",),
         needs_group_to_decide=True,
+        needs_label=False,
         departs="Tied amounts move together, with no added noise. The strength moves part way.",
         cost=0.1,
     ),

@@ -6,9 +6,7 @@ from typing import Any
 
 from fairdash.models.settings import with_defaults
 from fairdash.report.section import Block, Section
-from fairdash.report.sections.method import ROLES
-from fairdash.report.sections.method import _listing as listing
-from fairdash.report.sections.method import _provenance as provenance
+from fairdash.report.sections.method import ROLES, listing, provenance
 from fairdash.study.analysis import Analysis
 from fairdash.tasks.kinds import TASKS, model_name, needs_outcome
 from fairdash.tasks.summary import dataset_of, review_notes, review_of

@@ -80,19 +80,15 @@ def _by_fairlets(analysis: Analysis, step: Step, people: Grouped) -> tuple[np.nd
     whole = Fraction(*sorted(np.bincount(red).tolist()))
     start = np.nanmin(balances(_counts(plain[known], red)))
     target = with_defaults(step.entry.settings, step.settings)["balance"]
-    if target > float(whole):
-        raise InputError(
-            f"No segments can all have a balance of {target:g}, which is above the whole table's. "
-            f"The highest that can be asked for is {np.floor(1000 * float(whole)) / 1000:g}."
-        )
     aim = target or start + step.strength * (float(whole) - start)
     if aim <= start:
         return plain, []
     ratio = fairlets.fairlet_ratio(aim, whole)
-    if target and ratio < target - 1e-9:
+    if ratio < target - 1e-9:
+        why = "is above" if target > whole else "is too close to"
         raise InputError(
-            f"A balance of {target:g} needs very large fairlets. The nearest that can be met is "
-            f"{np.floor(1000 * float(ratio)) / 1000:g}."
+            f"A balance of {target:g} {why} the whole table's, {amount(float(whole))}. "
+            f"The nearest that can be met is {np.floor(1000 * float(ratio)) / 1000:g}."
         )
     exact = ratio.numerator == 1 and red.sum() * (~red).sum() <= fairlets.MOST_EXACT_PAIRS
     report(0, "Forming fairlets")

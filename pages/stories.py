@@ -11,7 +11,7 @@ def show_list() -> None:
     st.header("Stories", anchor=False)
     st.markdown(
         "Each story steps through the real dashboard, takes about five minutes and ends with an "
-        "exercise. For a projector, switch on **Presenting** in the sidebar: one large chart a step."
+        "exercise. For a projector, switch on **Presenting** in the sidebar: one chart a step."
     )
     stories = list(STORIES.values())
     columns = [column for _ in stories[::3] for column in st.columns(3, border=True)]

@@ -15,6 +15,7 @@ from fairdash.study.analysis import Analysis
 from fairdash.words import listed
 
 MOST_GRIDS = 4
+GRID_HEIGHT = 160
 ACROSS, DOWN = 20, 5
 STEP = DOWN + 1.8
 
@@ -43,13 +44,15 @@ def _kinds(analysis: Analysis, counts: Counts) -> dict[str, tuple[Any, str, str]
     }
 
 
-def hundred_charts(analysis: Analysis) -> list[Chart]:
+def hundred_charts(analysis: Analysis, grid_height: int = GRID_HEIGHT) -> list[Chart]:
     """One chart before mitigation and, if there is any, one after."""
     groups = shown_groups(analysis, MOST_GRIDS)
-    return [_grids(version, result, groups) for result, _, version in versions(analysis)]
+    return [
+        _grids(version, result, groups, grid_height) for result, _, version in versions(analysis)
+    ]
 
 
-def _grids(analysis: Analysis, result: str, groups: dict[int, str]) -> Chart:
+def _grids(analysis: Analysis, result: str, groups: dict[int, str], grid_height: int) -> Chart:
     kinds = _kinds(analysis, analysis.assess("statistical_parity").counts)
     traces, titles, records = [], [], []
     for row, (position, group) in enumerate(groups.items()):
@@ -79,7 +82,7 @@ def _grids(analysis: Analysis, result: str, groups: dict[int, str]) -> Chart:
     }
     table = pd.DataFrame(records)
     sentence = _sentence(table) + cut_short(analysis, groups)
-    return Chart(result, sentence, figure(traces, 50 + 125 * len(groups), **layout), table)
+    return Chart(result, sentence, figure(traces, 50 + grid_height * len(groups), **layout), table)
 
 
 def _sentence(table: pd.DataFrame) -> str:
@@ -87,6 +90,6 @@ def _sentence(table: pd.DataFrame) -> str:
 
     def counted(kind: str) -> str:
         counts = (f"{n} in “{group}”" for group, n in zip(table["Group"], table[kind], strict=True))
-        return f"{kind.capitalize()}: {listed(counts)}."
+        return f"{kind}: {listed(counts)}"
 
-    return " ".join(map(counted, kinds))
+    return f"Of 100 people, {'; '.join(map(counted, kinds))}."

@@ -23,9 +23,9 @@ HEIGHT = 250
 """Before presenting enlarges it: what is left of a screen 720 pixels high."""
 TITLES = {
     "selection": "The share {verb}",
-    "tpr": "Of those who have the outcome, the share {verb}",
-    "ppv": "Of those {verb}, the share who have the outcome",
-    "base_rate": "The share who have the outcome",
+    "tpr": "Of the true cases, the share {verb}",
+    "ppv": "Of those {verb}, the share rightly {verb}",
+    "base_rate": "The share of true cases in each group",
 }
 NOTIONS_SHOWN = ("statistical_parity", "predictive_equality", "predictive_parity")
 

@@ -31,11 +31,12 @@ def _gap_move(analysis: Analysis, notion: str = "statistical_parity") -> str:
 
 
 def _moves(analysis: Analysis, key: str = "selection") -> str:
-    return listed(
-        f"{PEOPLE[group]} from {percent(rate(analysis.baseline, key, group), 0)} "
-        f"to {percent(rate(analysis, key, group), 0)}"
-        for group in analysis.dataset.compared
-    )
+    def move(group: str) -> str:
+        before, after = (percent(rate(one, key, group), 0) for one in (analysis.baseline, analysis))
+        change = f"stays at {after}" if before == after else f"goes from {before} to {after}"
+        return f"{change} for {PEOPLE[group]}"
+
+    return listed(map(move, analysis.dataset.compared))
 
 
 _SCORES = _study("compas", roles=SAMPLES["compas"].audit_roles, notion="predictive_equality")
@@ -228,8 +229,8 @@ _INTERSECTION = Story(
             "crossed",
             _crossed("gender", "age_group"),
             lambda a: (
-                f"Take gender and age together, and there is a gap of {gap(a)}. Checking one column "
-                "at a time missed it entirely."
+                f"Take gender and age together, and there is a gap of {gap(a)}. Checking one "
+                "column at a time missed it entirely."
             ),
             {"group-tabs": "Heat map"},
         ),
@@ -252,7 +253,7 @@ _COST = Story(
             _study("adult", "threshold_optimizer"),
             lambda a: (
                 f"Group thresholds take the gap {_gap_move(a)}. {_cost(a)} "
-                f"That sounds small, yet {changed_decisions(a):,.0f} people get a different decision."
+                f"That sounds small, yet {changed_decisions(a):,.0f} decisions change."
             ),
         ),
         Scene(
@@ -261,7 +262,7 @@ _COST = Story(
             "adult",
             _study("adult", "threshold_optimizer"),
             lambda a: (
-                f"Who pays? The share selected moves for {_moves(a)}. More men are wrongly refused, "
+                f"Who pays? The share selected {_moves(a)}. More men are wrongly refused, "
                 "and more women wrongly selected."
             ),
         ),
@@ -271,9 +272,9 @@ _COST = Story(
             "adult",
             _study("adult", "threshold_optimizer", notion="equalized_odds"),
             lambda a: (
-                "Aim at equal error rates instead. Among those who do earn over $50,000, the share "
-                f"selected goes for {_moves(a, 'tpr')}. Narrowing a gap only by taking from one "
-                "group is called levelling down."
+                "Aim at equal error rates instead. Among those who do earn over $50,000, the "
+                f"share selected {_moves(a, 'tpr')}. Narrowing a gap only by taking from "
+                "one group is called levelling down."
             ),
         ),
         Scene(
@@ -282,8 +283,8 @@ _COST = Story(
             "adult",
             _study("adult").with_steps(Step.of("levelling_up", 1)),
             lambda a: (
-                f"Levelling up lowers nobody: the share selected goes for {_moves(a)}. {_cost(a)} Whoever makes the decisions "
-                "now pays, by saying yes to more people."
+                f"Levelling up lowers nobody: the share selected {_moves(a)}. {_cost(a)} "
+                "The lender now pays, by saying yes to more people."
             ),
         ),
     ),

@@ -47,7 +47,7 @@ def show_stage(scene: Scene) -> None:
         st.info("The data has changed. Restore this scene to see its chart.")
         return
     if scene.view == "hundred":
-        show_grids(analysis)
+        show_grids(analysis, grid_height=105)
     else:
         chart = VIEWS[scene.view](analysis)
         chart.figure.update_layout(height=HEIGHT)

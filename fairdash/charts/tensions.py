@@ -22,7 +22,7 @@ NOTION_COLOURS = (MITIGATED, GROUPS[6], GROUPS[7])
 PATTERNS = ("", "/", ".")
 SHARES = {
     "tpr": "true cases found",
-    "fpr": "other people wrongly given a yes",
+    "fpr": "false alarms",
     "selection": "people given a yes",
     "ppv": "yeses that are right",
     "npv": "noes that are right",
@@ -50,16 +50,16 @@ def ruling(question: Question, counts: Counts) -> tuple[str, str]:
     differ = f"the outcome rate is {percent(base[0])} for {one} and {percent(base[1])} for {other}"
     if not conflicting(rates):
         return (
-            f"These can hold together, although {differ}.",
+            f"These can hold together in principle, although {differ}.",
             f"They ask for only two shares to be equal: {listed(SHARES[r.key] for r in rates)}. "
             "The difference between the groups then shows in every share that you left free.",
         )
     why = "Three equal shares would force the outcome rates to be equal too."
     if example := forced(rates, counts):
         shared, third, (first, second) = example
-        given = listed(f"{percent(v, 0)} of {SHARES[rate.key]}" for rate, v in shared.items())
+        given = listed(f"{SHARES[rate.key]} at {percent(v, 0)}" for rate, v in shared.items())
         why = (
-            f"Give both groups {given}. Arithmetic then fixes the share of {SHARES[third.key]}: "
+            f"Say both groups have {given}. Then arithmetic puts {SHARES[third.key]} at "
             f"{percent(first)} for {one} and {percent(second)} for {other}."
         )
     exits = listed((EXCEPTIONS[key] for key in ways_out(rates)), last="or")
@@ -95,17 +95,19 @@ def _tolerated(tolerance: float, axis: str, across: str) -> dict[str, Any]:
 
 def rules_chart(question: Question, rules: Mapping[str, Rule]) -> Chart:
     """Each notion's gap under each rule. The last rule is the one to speak of."""
+    # Names sit above their bars, which leaves a phone's whole width to the bars.
+    above = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "showarrow": False}
     names = [
-        f"{name}<br><sub>accuracy {percent(rule.assessment.accuracy)}</sub>"
-        for name, rule in rules.items()
+        above | {"y": y - 0.27, "text": f"<b>{name}</b>: {percent(rule.assessment.accuracy)} right"}
+        for y, (name, rule) in enumerate(rules.items())
     ]
     traces = [
         {
             "type": "bar",
             "orientation": "h",
             "name": NOTIONS[key].label,
-            "y": names,
-            "marker": {"color": colour, "pattern": {"shape": pattern, "solidity": 0.15}},
+            "y": list(range(len(rules))),
+            "marker": {"color": colour, "pattern": {"shape": pattern, "fillmode": "overlay"}},
             **measured([rule.assessment.findings[key] for rule in rules.values()], "x"),
         }
         for key, colour, pattern in zip(question.notions, NOTION_COLOURS, PATTERNS, strict=False)
@@ -113,11 +115,12 @@ def rules_chart(question: Question, rules: Mapping[str, Rule]) -> Chart:
     last = list(rules.values())[-1]
     chart = figure(
         traces,
-        320,
+        100 + 60 * len(rules),
+        bargap=0.46,
+        annotations=names,
         xaxis={"title": {"text": "Gap in points; green is tolerated"}, "rangemode": "tozero"},
-        yaxis={"autorange": "reversed"},
+        yaxis={"range": [len(rules) - 0.6, -0.7], "visible": False},
         shapes=[_tolerated(last.assessment.tolerance, "x", "y")],
-        legend={"orientation": "h", "xref": "container", "x": 0, "y": 1, "yanchor": "bottom"},
     )
     title = "The best that thresholds can do" if last.thresholds else "The decisions as they are"
     return Chart(title, _reached(last), chart, _rules_table(question, rules))
@@ -170,7 +173,7 @@ def closing_chart(rules: Sequence[Rule], here: Rule) -> Chart:
     ]
     chart = figure(
         traces,
-        320,
+        340,
         xaxis={"title": {"text": "Points between the outcome rates"}, "autorange": "reversed"},
         yaxis={"title": {"text": "Largest gap left, in points"}, "rangemode": "tozero"},
         shapes=[_tolerated(here.assessment.tolerance, "y", "x")],
@@ -239,7 +242,5 @@ def strength_ruling(before: Measures, after: Measures) -> str:
         by = "by one measure, " if better else ""
         return f"The groups come closer, but {by}similar people are treated less alike."
     if better:
-        return (
-            "No conflict here: the groups come closer, and similar people are treated more alike."
-        )
+        return "The groups come closer, and similar people are treated more alike."
     return "The groups come closer, with no clear change in how alike similar people are treated."

@@ -18,10 +18,22 @@ from fairdash.words import listed
 SPREADSHEET_ERRORS = (
     *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
     *("#error!", "#nv", "#wert!", "#bezug!", "#zahl!", "#valeur!", "#n/d", "#¡valor!"),
+    *("#nom?", "#nombre!", "#nul!", "#¿nombre?", "#¡div/0!", "#¡ref!", "#¡num!", "#valore!"),
+    *("#rif!", "#nome?", "#valor!", "#n/b", "#waarde!", "#deel/0!", "#u\u0308berlauf!", "###"),
 )
-ALWAYS_MISSING = ("", "?", "n/a", "nan", "null", "<na>", "\\n", *SPREADSHEET_ERRORS)
+NULLS = ("null", "(null)", "[null]", "<null>", "\\n", "<na>", "(blank)", "(leer)", "(vide)")
+ALWAYS_MISSING = ("", "?", "n/a", "nan", *NULLS, *SPREADSHEET_ERRORS)
 """Keys that never name a category. "NA" is not among them: it is also Namibia."""
-MISSING_MARKERS = (*ALWAYS_MISSING, "na", "n.a", "-", "--")
+MISSING_MARKERS = (
+    *ALWAYS_MISSING,
+    "na",
+    "n.a",
+    "-",
+    "--",
+    "nat",
+    "0000-00-00",
+    "0000-00-00 00:00:00",
+)
 """Keys that mean "no value" among numbers, dates, labels and decisions."""
 
 
@@ -59,6 +71,8 @@ def match_keys(texts: pa.Array) -> pa.Array:
     if pc.any(pc.match_substring(keys, ".")).as_py():
         keys = pc.replace_substring_regex(keys, r"^(-?\d+\.\d*?)0+$", r"\1")
         keys = pc.replace_substring_regex(keys, r" ?\.$", "")
+    if pc.any(pc.starts_with(keys, "####")).as_py():  # a column too narrow for its number
+        keys = pc.replace_substring_regex(keys, "^#+$", "###")
     return keys
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
+from fairdash.data.reading.blocks import RAGGED
 from fairdash.data.reading.columns import CONVENTIONS
 from fairdash.data.reading.decoding import ENCODINGS
-from fairdash.data.reading.delimited import RAGGED
 from fairdash.data.reading.separators import SEPARATORS
 from fairdash.data.table import AmbiguousFile, ReadOptions, Table
 from fairdash.errors import InputError

@@ -1,25 +1,22 @@
 """Each way of saving a table gives the clean table, or a question that names the cause."""
 
-import datetime as dt
 import gzip
 import hashlib
 import io
+import re
 import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
-import xlsxwriter
-import xlwt
 
-from fairdash.data.reading import delimited, read_table
+from fairdash.data.reading import blocks, read_table
 from fairdash.data.table import AmbiguousFile, ReadOptions
 from fairdash.errors import InputError
 
 HEADER = "sex,age,hired\n"
 BODY = "Female,31,yes\nMale,45,no\nFemale,28,no\nMale,52,yes\nFemale,39,yes\nMale,23,no\n"
 CLEAN = HEADER + BODY
-ROWS = [[int(c) if c.isdigit() else c for c in line.split(",")] for line in CLEAN.splitlines()]
 
 
 def read(text, **options):
@@ -28,17 +25,6 @@ def read(text, **options):
 
 def assert_clean(table):
     pd.testing.assert_frame_equal(table.frame, read(CLEAN).frame)
-
-
-def xlsx(**sheets):
-    file = io.BytesIO()
-    settings = {"in_memory": True, "default_date_format": "dd/mm/yyyy"}
-    with xlsxwriter.Workbook(file, settings) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for place, row in enumerate(rows):
-                sheet.write_row(place, 0, row)
-    return file.getvalue()
 
 
 def test_a_clean_file_is_read_without_changes():
@@ -96,6 +82,21 @@ SAME = {
     "code fence": "```csv\n" + CLEAN + "```\n",
     "Markdown": "|"
     + (HEADER + "---,---,---\n" + BODY).replace(",", "|").replace("\n", "|\n|")[:-1],
+    "database console": "{0}|sex|age|hired|\n{0}|{1}{0}6 rows in set (0.00 sec)\n".format(
+        "+---+---+-----+\n", BODY.replace(",", "|").replace("\n", "|\n|")[:-1]
+    ),
+    "pages": (CLEAN + "Page 2 of 2,,\n").replace(
+        "28,no\n", "28,no\nPage 1 of 2,,\n" + HEADER + "---,---,-----\n"
+    ),
+    "files joined with their marks": CLEAN.replace("28,no\n", '28,no\n\ufeff"SEX",Age,hired\n'),
+    "German subtotals": CLEAN.replace("31,yes\n", "31,yes\nFemale Ergebnis,31,\n")
+    + "Gesamtergebnis,218,\nMittelwert,36,\n",
+    "French totals": CLEAN + "Somme,218,\nMoyenne,36,\n",
+    "worded totals": CLEAN + "Total applicants,218,3\n",
+    "a summary below": CLEAN + ",,\nSummary,,\ngroup,people,rate\nFemale,3,0.67\n",
+    "lines about the report": CLEAN + '\n"Applicants"\n"Confidential"\n"Acme Inc"\n',
+    "SurveyMonkey": HEADER + ",Open-Ended Response,Response\n" + BODY,
+    "single quotes": re.sub("([a-zA-Z]+)", r"'\1'", CLEAN),
     "spellings": CLEAN.replace("Female,28", "FEMALE ,28.0").replace("52,yes", "52,yes."),
 }
 
@@ -172,6 +173,21 @@ def test_total_and_average_can_be_answers():
     assert len(read("firm,sex,pay\nShell,F,1\nEsso,M,2\nTotal,Female,3\n").frame) == 3
 
 
+def test_a_department_may_be_called_total():
+    text = "dept,sex,pay\nSales,F,1\nTotal Rewards,M,2\nTotal Rewards,,3\nSales,M,4\n"
+    assert read(text).frame["pay"].tolist() == [1, 2, 3, 4]
+
+
+def test_a_row_pushed_beyond_the_names_is_pointed_out():
+    text = CLEAN.replace("\n", ",\n").replace("Male,45,no,", "Male,jr,45,no")
+    assert '"no" in row 2' in read(text).notes[0]
+
+
+def test_quotes_escaped_by_a_backslash():
+    table = read("note,hired\n" + r'"said \"hi\", in C:\\",yes' + "\nnone,no\n")
+    assert table.frame.iloc[0].tolist() == ['said "hi", in C:\\', "yes"]
+
+
 def test_repeated_and_empty_names():
     table = read("a,a,,a (2),\n1,2,3,4,\n5,6,7,8,\n")
     assert list(table.frame) == ["a", "a (3)", "column 3", "a (2)"]
@@ -216,51 +232,12 @@ def test_an_unclosed_quote_does_not_swallow_rows(closed_later):
 
 
 def test_blocks_keep_their_order_and_line_numbers(monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK_BYTES", 200)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 200)
     lines = [f'{n},"a\nb",x\n' for n in range(300)]
     text = "n,note,kind\n" + "".join(lines[:250]) + "250,c\n" + "".join(lines[251:])
     with pytest.raises(AmbiguousFile, match="Line 502 "):
         read(text)
     assert read(text, ragged="pad").frame["n"].tolist() == list(range(300))
-
-
-def test_workbooks():
-    assert_clean(read(xlsx(Data=[["Report"], [], *([None, *row] for row in ROWS)])))
-    assert_clean(read(xlsx(Notes=[["Read me"], ["From HR"]], Data=[*ROWS, ["Total", 218]])))
-    book, file = xlwt.Workbook(), io.BytesIO()
-    sheet = book.add_sheet("Data")
-    for (row, column), cell in np.ndenumerate(np.array(ROWS, dtype=object)):
-        sheet.write(row, column, cell)
-    book.save(file)
-    assert_clean(read(file.getvalue()))
-
-
-def test_workbook_cells_keep_their_values():
-    rows = [["x", "day", "zip"], [1.234, dt.date(2024, 2, 1), "01234"], ["12,5", None, "98765"]]
-    frame = read(xlsx(Data=rows)).frame
-    assert frame["x"].tolist() == [1.234, 12.5]
-    assert frame["day"][0] == pd.Timestamp("2024-02-01")
-    assert frame["zip"].tolist() == ["01234", "98765"]
-
-
-def test_a_cell_merged_over_rows_holds_for_each():
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        sheet = book.add_worksheet()
-        sheet.write_row("B2", ["sex", "pay"])
-        sheet.write_column("C3", [10, 20, 35])
-        sheet.merge_range("B3:B4", "Female")
-        sheet.write("B5", "Male")
-    assert read(file.getvalue()).frame["sex"].tolist() == ["Female", "Female", "Male"]
-
-
-def test_a_workbook_with_two_tables_asks_which():
-    raw = xlsx(Old=ROWS[:4], New=ROWS)
-    with pytest.raises(AmbiguousFile) as caught:
-        read(raw)
-    assert list(caught.value.choices) == ["Old", "New"]
-    assert_clean(read(raw, sheet="new"))
-    assert read(raw, sheet="Old").sheets == ("Old", "New")
 
 
 def test_parquet_zip_and_paths(tmp_path):
@@ -273,34 +250,6 @@ def test_parquet_zip_and_paths(tmp_path):
     for path in (tmp_path, tmp_path / "none.csv"):
         with pytest.raises(InputError, match=path.name):
             read_table(path)
-
-
-def test_a_frame_of_any_types_is_typed_and_left_alone():
-    frame = pd.DataFrame(
-        {
-            0: [True, False, True],
-            "sex": ["F", "f ", None],
-            "n": pd.array([1, None, 3], "Int64"),
-            "score": np.float32([0.7, np.inf, 0.1]),
-            "mixed": [1, "2.5", None],
-            "lists": [[1], [2], [1]],
-            "kind": pd.Categorical(["b", "a", None], ["z", "b", "a"]),
-            "when": pd.date_range("2024-01-01", periods=3, tz="Asia/Tokyo"),
-            "big": [2**60, 2**60 + 1, 5],
-            "arrow": pd.array(["x", None, "X"], "string[pyarrow]"),
-        },
-        index=pd.Index(["p", "p", "q"], name="team"),
-    )
-    before = frame.copy()
-    typed = read_table(frame).frame
-    pd.testing.assert_frame_equal(frame, before)
-    assert typed.iloc[0].tolist() == [
-        *("p", "True", "F", 1, 0.7, 1, "[1]", "b"),
-        *(pd.Timestamp("2023-12-31 15:00"), str(2**60), "X"),
-    ]
-    assert typed.isna().sum().sum() == 6
-    assert typed["kind"].cat.categories.tolist() == ["a", "b"]
-    assert isinstance(typed.index, pd.RangeIndex)
 
 
 def test_the_fingerprint_covers_every_cell_and_option():
@@ -318,6 +267,9 @@ def test_the_fingerprint_covers_every_cell_and_option():
     [
         (b"", "empty"),
         ("id,score\n1,0,5\n2,0,25\n3,1,5\n", "numbers have commas in them"),
+        ("sex dept hired\n" + "F Human Resources yes\n" * 3, "values have spaces in them"),
+        (CLEAN + "hired,age,sex\nno,30,Male\n", "another order, as row 7"),
+        ("INSERT INTO t (sex,age) VALUES\n('F',31),\n('M',45);\n", "SQL statements"),
         (b" \n,,\n", "no rows"),
         (HEADER, "no rows"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),

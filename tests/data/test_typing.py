@@ -36,6 +36,9 @@ def column(values, separator=";", **options):
         (["1", "0", "NA", "?", "", "#DIV/0!", "-", "1.0"], [1, 0, None, None, None, None, None, 1]),
         (["31", "45", "about 50", "28"], [31, 45, None, 28]),
         (["0,125", "1,250"], [0.125, 1.25]),
+        ([" $ -   ", " $ 1,200.00 ", "- €"], [0, 1200, 0]),
+        (["1", "########", "#NOM?", "#ÜBERLAUF!", "(null)"], [1, None, None, None, None]),
+        ([*range(11), *["Prefer not to say"] * 5], [*range(11), *[None] * 5]),
     ],
 )
 def test_numbers(written, numbers):
@@ -98,10 +101,11 @@ def test_a_mark_is_settled_by_the_rest_of_the_file():
         *("31 January 2024", "Jan 31, 2024", "Wed, January 31st, 2024", "31. Jänner 2024"),
         *("31JAN2024", "2024年1月31日", "1/31/2024 12:00 AM", "2024-01-31T05:30:00+05:30"),
         *("2024-01-30 19:00:00.000-0500", "2024-01-31T00:00:00Z"),
+        *("2024/01/31 1:00:00 AM GMT+1", "31-JAN-24 12.00.00.000000 AM", "1/31/24 0:00 EST"),
     ],
 )
 def test_dates(written):
-    assert column([written, "n/a"]) == [pd.Timestamp("2024-01-31"), None]
+    assert column([written, "n/a", "0000-00-00"]) == [pd.Timestamp("2024-01-31"), None, None]
 
 
 def test_dates_agree_with_pandas():

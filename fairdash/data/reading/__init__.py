@@ -12,8 +12,8 @@ from pathlib import Path
 import pandas as pd
 
 from fairdash.data import limits
+from fairdash.data.reading.blocks import RAGGED
 from fairdash.data.reading.columns import CONVENTIONS, type_columns
-from fairdash.data.reading.delimited import RAGGED
 from fairdash.data.reading.files import load, read_bytes
 from fairdash.data.reading.frames import digest_grid, read_frame
 from fairdash.data.reading.layout import NO_ROWS
@@ -40,7 +40,7 @@ def read_table(
     >>> read_table(b"sex;pay\\nFemale;1,5\\nfemale ;2,25\\n").frame.to_dict("list")
     {'sex': ['Female', 'Female'], 'pay': [1.5, 2.25]}
     """
-    options = _checked(options or ReadOptions())
+    options = checked(options or ReadOptions())
     if isinstance(source, pd.DataFrame):
         grid = read_frame(source)
         digest = hashlib.sha256(digest_grid(grid))
@@ -78,7 +78,7 @@ def read_table(
     )
 
 
-def _checked(options: ReadOptions) -> ReadOptions:
+def checked(options: ReadOptions) -> ReadOptions:
     for field, choices in (*CONVENTIONS.items(), ("ragged", RAGGED)):
         if (value := getattr(options, field)) not in (None, *choices):
             raise AmbiguousFile(f'"{value}" is not a choice for {field}.', field, choices)

@@ -23,7 +23,7 @@ def read_categories(name: str, cells: Cells) -> tuple[pd.Categorical, list[Chang
         texts = pc.replace_substring_regex(texts, '^="([^"]*)"$', r"\1")
     texts, places = _sorted_distinct(texts)
     counts = np.bincount(places, weights=cells.counts, minlength=len(texts))
-    merging = len(texts) <= max(MOST_CATEGORIES, len(cells) / 2)
+    merging = len(texts) <= max(MOST_CATEGORIES, counts.sum() / 2)
     keys = match_keys(texts) if merging else pc.ascii_lower(texts)
     missing = flags(pc.is_in(keys, pa.array(ALWAYS_MISSING)))
     changes = missing_values(name, texts, counts, missing)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +19,8 @@ class Cells:
     """Each is used by a row. They may repeat, in a column where nearly all differ."""
     codes: np.ndarray
     """For each row, its place in `texts`."""
+    repeats: np.ndarray | None = None
+    """For each row, how many rows of a streamed file it stands for."""
 
     @classmethod
     def of(cls, column: pa.Array | pa.ChunkedArray) -> "Cells":
@@ -34,7 +37,7 @@ class Cells:
     @cached_property
     def counts(self) -> np.ndarray:
         """The number of rows with each text."""
-        return np.bincount(self.codes, minlength=len(self.texts))
+        return np.bincount(self.codes, self.repeats, len(self.texts))
 
     def at(self, rows: np.ndarray | slice) -> pa.Array:
         return self.texts.take(self.codes[rows])
@@ -50,13 +53,10 @@ class Cells:
             return kept
         return Cells(self.texts.filter(used), (np.cumsum(used, dtype=np.int32) - 1)[kept.codes])
 
-    def rows_with(self, text: str, among: np.ndarray | None = None) -> np.ndarray:
-        """The rows that hold this text, apart from surrounding spaces."""
-        texts = self.texts if among is None else self.at(among)
-        same = flags(pc.equal(pc.utf8_trim_whitespace(texts), text))
-        if among is not None:
-            return among[same]
-        return np.flatnonzero(same[self.codes]) if same.any() else np.array([], dtype=int)
+    def count(self, text: str) -> int:
+        """The number of rows that hold this text, apart from surrounding spaces."""
+        same = flags(pc.equal(pc.utf8_trim_whitespace(self.texts), text.strip()))
+        return int(self.counts[same].sum())
 
 
 @dataclass
@@ -114,4 +114,8 @@ def cell_text(value: object) -> str:
     """A cell of a workbook or a DataFrame as text that reads back in only one way."""
     text = as_text(value)
     # A fourth decimal keeps 1.234 from being taken for a thousand and more.
-    return text + "0" if isinstance(value, float) and text[-4:-3] == "." else text
+    return (
+        text + "0"
+        if isinstance(value, float | np.floating | Decimal) and text[-4:-3] == "."
+        else text
+    )

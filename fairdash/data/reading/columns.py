@@ -47,7 +47,7 @@ def type_columns(
     """
     forced = {find_column(grid.names, name): kind for name, kind in options.types.items()}
     columns = {
-        name: _as_cells(column) if forced.get(name, _kind(column)) != _kind(column) else column
+        name: as_cells(column) if forced.get(name, _kind(column)) != _kind(column) else column
         for name, column in zip(grid.names, grid.columns, strict=True)
     }
     texts = {name: column for name, column in columns.items() if isinstance(column, Cells)}
@@ -55,7 +55,7 @@ def type_columns(
     with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
         found = pool.map(lambda name: survey(name, texts[name], forced.get(name)), texts)
         surveys = {name: result for name, result in zip(texts, found, strict=True) if result}
-        guessed = _conventions(surveys.values(), options)
+        guessed = _conventions(surveys.values(), options, grid.guessed)
         needed = set(map(match_key, grid.names if used is None else used))
 
         def finish(name: str) -> tuple[Any, list[Change]]:
@@ -85,7 +85,7 @@ def _kind(column: Cells | np.ndarray | pd.Series) -> str:
     return {"f": "number", "M": "date"}.get(column.dtype.kind, "text")
 
 
-def _as_cells(column: Cells | np.ndarray) -> Cells:
+def as_cells(column: Cells | np.ndarray) -> Cells:
     if isinstance(column, Cells):
         return column
     codes, values = pd.factorize(pd.Series(column), use_na_sentinel=False)
@@ -105,7 +105,7 @@ def survey(name: str, cells: Cells, forced: str | None = None) -> Survey | None:
         if forced and failed.all() and stray.any():
             example = cells.texts.filter(stray)[0].as_py()[:30]
             raise InputError(f'"{name}" cannot be read as {kind}s: it holds "{example}".')
-        if not forced and (failed.all() or not _few_strays(reading.first, cells.counts, stray)):
+        if not forced and (failed.all() or not _few_strays(reading.first, cells, stray)):
             continue
         if not forced and kind == "number" and are_codes(cells.texts, reading.first):
             return None
@@ -121,18 +121,21 @@ def survey(name: str, cells: Cells, forced: str | None = None) -> Survey | None:
     return None
 
 
-def _few_strays(values: np.ndarray, counts: np.ndarray, stray: np.ndarray) -> bool:
+def _few_strays(values: np.ndarray, cells: Cells, stray: np.ndarray) -> bool:
     """Whether the words are slips in a column of values, and not answers in their own right."""
-    strays = counts[stray].sum()
+    strays = cells.counts[stray].sum()
     if not strays:
         return True
     parsed = ~np.isnan(values)
-    filled = strays + counts[parsed].sum()
+    filled = strays + cells.counts[parsed].sum()
     distinct = len(pd.unique(values[parsed]))
     if distinct <= 2:  # 0, 1 and "unknown"
         return False
     if distinct <= 10 and filled > 2 * distinct:  # 0, 1, 2 and "3 or more"
         return strays <= max(1, 0.02 * filled)
+    words = pc.unique(cells.texts.filter(stray))
+    if distinct > 10 and len(words) <= 3 and not matches(words, r"\d").any():
+        return True  # "None" or "Prefer not to say", however often
     return strays <= max(0.1 * filled, min(2, 0.25 * filled))
 
 
@@ -142,11 +145,14 @@ def _proven(option: str, first: int, second: int) -> Any:
     return choices[0] if first > 9 * second else choices[1] if second > 9 * first else None
 
 
-def _conventions(surveys: Collection[Survey], options: ReadOptions) -> ReadOptions:
-    """What the user said, or else what the columns agree on."""
+def _conventions(
+    surveys: Collection[Survey], options: ReadOptions, known: ReadOptions
+) -> ReadOptions:
+    """What the user said, or else what the columns agree on, those `known` from before too."""
     for kind, option in OPTION_OF.items():
         if getattr(options, option) is None:
-            votes = {_proven(option, *s.reading.proofs) for s in surveys if s.kind == kind} - {None}
+            votes = {_proven(option, *s.reading.proofs) for s in surveys if s.kind == kind}
+            votes = (votes | {getattr(known, option)}) - {None}
             options = replace(options, **{option: votes.pop()}) if len(votes) == 1 else options
     return options
 

@@ -28,8 +28,8 @@ WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 PART = r"\d{1,4}|\pL{3,10}"
 BETWEEN = r"(?:st|nd|rd|th)?(?:[-/]|\. ?|,? (?:de |of )?|年|月)"
 TIME = (
-    r"(?:(?:t|,? |:)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?"
-    r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?(?:(?P<hours>[-+]\d\d):?(?P<minutes>\d\d)?)?)?"
+    r"(?:(?:t|,? |:)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:z|utc|[a-z]{2,3}t)? ?(?:(?P<hours>[-+]\d\d??):?(?P<minutes>\d\d)?)?)?"
 )
 DATE = rf"^{WEEKDAY}(?P<a>{PART}){BETWEEN}(?P<b>{PART}){BETWEEN}(?P<c>\d{{1,4}})日?{TIME}$"
 RUN_TOGETHER = r"^(\d\d?)([a-z]{3})(\d{4}|\d\d)\b"

@@ -10,13 +10,13 @@ from fairdash.data import limits
 from fairdash.data.reading.cells import Grid
 from fairdash.data.reading.decoding import NOT_A_TABLE
 from fairdash.data.reading.delimited import read_delimited
-from fairdash.data.reading.frames import read_parquet
+from fairdash.data.reading.frames import is_parquet, read_parquet
 from fairdash.data.reading.rows import drop_other_rows
 from fairdash.data.reading.workbook import check_old_workbook, check_spans, read_workbook
 from fairdash.data.table import ReadOptions
 from fairdash.errors import InputError
 
-GZIP, ZIP, XLS, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+GZIP, ZIP, XLS = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".parquet")
 DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
 
@@ -46,7 +46,7 @@ def read_bytes(raw: bytes, options: ReadOptions) -> Grid:
         ) from error
     if not raw:
         raise InputError("The file is empty. It needs a line of column names with rows below it.")
-    if raw.startswith(PARQUET) and raw[4:5] == b"\x15":  # a column may be called PAR1
+    if is_parquet(raw):
         return read_parquet(raw)
     if raw.startswith(XLS):
         check_old_workbook(raw)

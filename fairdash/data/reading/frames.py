@@ -14,6 +14,13 @@ from fairdash.data.table import Change
 from fairdash.errors import InputError
 from fairdash.words import counted
 
+DAMAGE = (pa.ArrowException, OSError, ValueError, KeyError, TypeError)
+DAMAGED = "The Parquet file is damaged. Save it again, or as CSV."
+
+
+def is_parquet(start: bytes) -> bool:
+    return start.startswith(b"PAR1\x15")  # a text file's first column may be called PAR1
+
 
 def read_parquet(raw: bytes) -> Grid:
     import pyarrow.parquet as pq
@@ -32,8 +39,8 @@ def read_parquet(raw: bytes) -> Grid:
         frame = table.to_pandas(integer_object_nulls=False, date_as_object=False)
     except InputError:
         raise
-    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError("The Parquet file is damaged. Save it again, or as CSV.") from error
+    except DAMAGE as error:
+        raise InputError(DAMAGED) from error
     return read_frame(frame)
 
 
@@ -49,7 +56,7 @@ def read_frame(frame: pd.DataFrame) -> Grid:
     for label, series in [*levels, *frame.items()]:
         parts = label if isinstance(label, tuple) else (label,)
         name = _encodable(" ".join(filter(None, map(as_text, parts))))
-        column = _column(series.infer_objects() if series.dtype == object else series)
+        column = read_series(series)
         if isinstance(column, np.ndarray) and (infinite := int(np.isinf(column).sum())):
             column[np.isinf(column)] = np.nan
             text = f'Read {counted(infinite, "infinite value")} of "{name}" as missing.'
@@ -59,7 +66,11 @@ def read_frame(frame: pd.DataFrame) -> Grid:
     return grid
 
 
-def _column(series: pd.Series) -> Cells | np.ndarray:
+def read_series(series: pd.Series) -> Cells | np.ndarray:
+    if series.dtype == object:
+        series = series.infer_objects()
+    elif series.dtype == "category" and series.cat.categories.dtype.kind == "f":
+        series = series.astype(series.cat.categories.dtype)
     kind = series.dtype.kind
     if kind == "M":
         moments = pd.to_datetime(series, utc=True).dt.tz_localize(None)
@@ -72,6 +83,8 @@ def _column(series: pd.Series) -> Cells | np.ndarray:
             # By way of its digits, or a score of 0.7 would fall just short of a threshold of 0.7.
             digits = pc.cast(pa.array(values.astype(np.float32)), pa.string())
             return pc.cast(digits, pa.float64()).to_numpy().copy()
+        if series.dtype == np.float16:
+            return series.to_numpy().astype(str).astype(float)
         if kind == "f" or not (np.abs(values) >= 2**53).any():
             return values
     try:

@@ -23,6 +23,8 @@ UNIT = re.compile(
 )
 CODE = re.compile(r"[a-z]{1,3}[ _.]?\d+[\d_.]*|(column|col|field|var|unnamed:)[ _]?\d+")
 NO_ANSWER = {*MISSING_MARKERS, ".", "unknown", "missing", "none", "refused", "pending", "tbd"}
+RULE = re.compile(r"[-=+:|_ ]*(---|===|___)[-=+:|_ ]*")
+"""A line drawn across the table, as database consoles print it."""
 NO_ROWS = "The file has no rows of data. It needs a line of column names with rows below it."
 
 
@@ -109,6 +111,10 @@ class Body:
         return votes.at_home > votes.strange
 
 
+def is_rule(cells: list[str]) -> bool:
+    return bool(RULE.fullmatch(" ".join(cells)))
+
+
 def _length(cells: list[str]) -> int:
     """Without the empty cells at the end."""
     return next((place for place in range(len(cells), 0, -1) if cells[place - 1]), 0)
@@ -140,6 +146,12 @@ def _merit(row: Row) -> int:
 
 def _is_units(row: Row, body: Body) -> bool:
     cells = [(place, cell.lower()) for place, cell in enumerate(row.cells) if cell]
+    if not row.cells[0] and any(
+        cell in ("response", "open-ended response")
+        and body.answers.get(place, Counter())[cell] <= 1
+        for place, cell in cells
+    ):
+        return True  # SurveyMonkey's second line, whose other cells are the possible answers
     return all(
         UNIT.fullmatch(cell)
         or (place in body.figures and cell not in NO_ANSWER and not re.search(r"\d", cell))
@@ -206,7 +218,7 @@ def _is_sparse_data(row: Row, body: Body) -> bool:
 def find_layout(head: list[Row], header: int | None = None) -> Layout:
     """`head` holds the file's first rows; `header` is the user's choice of line, if any."""
     rows = [Row(row.line, [cell.strip() for cell in row.cells]) for row in head]
-    rows = [row for row in rows if row.filled]
+    rows = [row for row in rows if row.filled and not is_rule(row.cells)]
     if not rows:
         raise InputError(NO_ROWS)
     body = Body([row for row in rows if row.line >= (header or 0)] or rows)
@@ -241,10 +253,10 @@ def _names(header: Row, others: list[Row], data: list[Row], body: Body) -> list[
     nearly_all = sum(len(row.cells) == body.width for row in data) > max(1, 0.8 * len(data))
     width = body.width if nearly_all else len(header.cells)
     names += [""] * (width - len(names))
-    for other in others:  # a heading merged over two lines leaves the lower cell empty
-        if other.line == header.line - 1 and len(other.filled) > 1:
-            upper = other.cells + [""] * len(names)
-            names = [name or upper[place] for place, name in enumerate(names)]
+    for other in others:  # a heading merged over two lines leaves one of its cells empty
+        if abs(other.line - header.line) == 1 and len(other.filled) > 1:
+            beside = other.cells + [""] * len(names)
+            names = [name or beside[place] for place, name in enumerate(names)]
     return names
 
 

@@ -26,9 +26,21 @@ def name_columns(grid: Grid) -> Grid:
         if name and unique != name:
             text = f'Two columns are called "{name}". Column {place} is now "{unique}".'
             changes.append(Change(text, 1, unique, important=True))
+        elif any(given) and not any(given[place - 1 :]) and isinstance(column, Cells):
+            changes.append(_spilled(unique, column))
         elif not name and any(given):
             changes.append(Change(f'A column without a name is now "{unique}".', 1, unique))
         columns[unique] = column
     if empty := len(given) - len(columns):
         changes.append(Change(f"Dropped {counted(empty, 'empty column')} without a name.", empty))
     return replace(grid, names=list(columns), columns=list(columns.values()), changes=changes)
+
+
+def _spilled(name: str, column: Cells) -> Change:
+    row = int(matches(column.texts, r"\S")[column.codes].argmax())
+    value = column.texts[column.codes[row]].as_py().strip()[:30]
+    text = (
+        f'Values beyond the last column name are now "{name}", from "{value}" in row {row + 1:,} '
+        "of the data. If a separator inside a cell pushed them there, such rows are shifted."
+    )
+    return Change(text, 1, important=True)

@@ -69,6 +69,7 @@ def _parse(texts: pa.Array) -> Reading:
         percent = flags(pc.ends_with(texts, "%"))
         for pattern, replacement in (
             (r"[−–]", "-"),
+            (rf"^(?:{SIGN}) ?-$|^- ?(?:{SIGN})$", "0"),  # zero in the accounting format
             (rf"^([-(]?) ?(?:{SIGN}) ?| ?(?:{SIGN})(\)?)$", r"\1\2"),
             (r"[.,]-$|^\+", ""),  # "12,-" is a round price
             (r"^\((.*)\)$|^(.*\d)-$", r"-\1\2"),

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from functools import reduce
 
 import pyarrow as pa
@@ -13,6 +14,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from fairdash.data import limits
 from fairdash.data.matching import match_key
 from fairdash.data.reading.cells import Cells, Grid, cell_text
+from fairdash.data.reading.delimited import read_delimited
 from fairdash.data.reading.layout import HEAD_ROWS, NO_ROWS, Row, find_layout
 from fairdash.data.table import AmbiguousFile, Change, ReadOptions
 from fairdash.errors import InputError
@@ -72,6 +74,11 @@ def read_workbook(raw: bytes, options: ReadOptions) -> Grid:
     except BaseException as error:  # a panic in the Rust reader is not an Exception
         raise InputError(CANNOT_OPEN) from error
     top = 1 + (sheet.start or (0, 0))[0]
+    if sheet.width == 1 and all(re.search("[,;]", _text(row[0])) for row in rows[:HEAD_ROWS]):
+        # A CSV that a spreadsheet set to another separator opened into one column.
+        lines = "\n" * (top - 1) + "\n".join(_text(row[0]) for row in rows)
+        grid = read_delimited(lines.encode(), replace(options, encoding="utf-8"))
+        return replace(grid, guessed=replace(grid.guessed, sheet=sheet.name), sheets=tuple(sheets))
     head = rows[: HEAD_ROWS + (options.header or 0)]
     layout = find_layout(
         [Row(line, list(map(_text, row))) for line, row in enumerate(head, top)], options.header

@@ -1,4 +1,8 @@
-"""Reading and typing a large CSV, beside plain `pandas.read_csv`, and how the cost grows."""
+"""Reading and typing a large CSV, beside plain `pandas.read_csv`, and how the cost grows.
+
+`python -m benchmarks.reading` measures the memory of auditing 100 million rows, as CSV and as
+Parquet. It needs 4 GB of temporary disk space.
+"""
 
 import subprocess
 import sys
@@ -8,6 +12,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet
 
 from benchmarks.ratio import Ratio, seconds
 from fairdash.data.reading import read_table
@@ -20,6 +27,14 @@ from fairdash.data.reading import read_table
 tracemalloc.start()
 read_table(sys.argv[1])
 print(tracemalloc.get_traced_memory()[1] + pyarrow.default_memory_pool().max_memory())
+"""
+AUDIT_MEMORY = """
+import pathlib, sys, fairdash
+result = fairdash.audit(
+    sys.argv[1], sensitive=["sex", "age"], label="able", score="score", threshold=0.5
+)
+peak = pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+print(result.to_dict()["rows"]["read"], peak)
 """
 
 
@@ -63,3 +78,41 @@ def run(rows: int = 1_000_000) -> list[Ratio]:
         memory = peak_memory(tenfold), 10 * peak_memory(path)
         ratios.append(Ratio(f"{job}: peak memory", memory[0], linear, memory[1], WITHIN))
     return ratios
+
+
+def applicants(rows: int, seed: int) -> pa.Table:
+    random = np.random.default_rng(seed)
+    score = random.random(rows).round(7)
+    return pa.table(
+        {
+            "id": np.arange(rows) + seed * rows,
+            "sex": pa.array(["Female", "Male"]).take(random.integers(2, size=rows)),
+            "age": random.integers(18, 70, rows),
+            "score": score,
+            "able": (random.random(rows) < score).astype(int),
+        }
+    )
+
+
+def streamed_memory(rows: int = 100_000_000) -> list[Ratio]:
+    """The peak resident megabytes of a whole audit, start-up included, against 1,000. On Linux."""
+    ratios = []
+    for kind, writer in (
+        ("CSV", pyarrow.csv.CSVWriter),
+        ("Parquet", pyarrow.parquet.ParquetWriter),
+    ):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "applicants")
+            with writer(path, applicants(1, 0).schema) as file:
+                for seed in range(100):
+                    file.write_table(applicants(rows // 100, seed))
+            command = [sys.executable, "-c", AUDIT_MEMORY, str(path)]
+            read, peak = map(int, subprocess.check_output(command).split())
+            job = f"Audit {read:,} rows of {kind} ({path.stat().st_size / 1e6:,.0f} MB): peak MB"
+            ratios.append(Ratio(job, peak * 1024 / 1e6, "one gigabyte", 1_000, 1))
+    return ratios
+
+
+if __name__ == "__main__":
+    for ratio in streamed_memory():
+        print(f"{ratio.job} {ratio.ours:,.0f}")

@@ -11,6 +11,7 @@ from fairdash.api.options import number
 from fairdash.data.matching import as_text
 from fairdash.data.reading import read_table
 from fairdash.data.resolving import columns_named
+from fairdash.data.streaming import stream_table, too_large_to_hold
 from fairdash.errors import InputError
 from fairdash.mitigators.catalogue import entry_for
 from fairdash.models.learners import LEARNERS
@@ -27,10 +28,18 @@ def build_analysis(source: Source, options: Mapping[str, Any]) -> Analysis:
     """`options` as `checked_options` returns them."""
     study = build_study(options)
     roles = study.roles
+    path = Path(source).expanduser() if isinstance(source, str | Path) else None
+    if path and _needs_only_counts(study, options) and too_large_to_hold(path):
+        return Analysis(stream_table(path, study.reading, roles), study)
     # A doubt about a column that an audit never reads must not stop it.
     narrow = roles.audited and not roles.where and not options.get("subgroups")
     table = read_table(source, study.reading, used=columns_named(roles) if narrow else None)
     return Analysis(table, study)
+
+
+def _needs_only_counts(study: Study, options: Mapping[str, Any]) -> bool:
+    needs_rows = study.mitigators or any(map(options.get, ("subgroups", "report", "decisions")))
+    return study.roles.audited and study.task == "classification" and not needs_rows
 
 
 def build_study(options: Mapping[str, Any]) -> Study:

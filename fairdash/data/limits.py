@@ -11,6 +11,10 @@ MAX_CELLS = 250_000_000
 MAX_SHEET_CELLS = 30_000_000
 """A workbook's cells each become a Python object on the way in, so fewer are taken."""
 MAX_GROUPS = 200
+STREAMED_ROWS = 20_000_000
+"""An audit of a longer file, or of one past the limits above, counts its rows in parts."""
+MAX_DISTINCT_ROWS = 1_000_000
+"""The combinations of values that such an audit keeps count of."""
 
 SMALLER = "Save only the columns that you need, or a random sample of the rows."
 

@@ -38,7 +38,13 @@ def prepare(table: Table, roles: Roles, task: str = "classification") -> Dataset
     values = {role: column if whole else column[positions] for role, column in values.items()}
     label = _checked_label(values["label"], roles, task) if roles.label else None
 
-    grouping = Grouping.learn(frame, roles)
+    repeats, bands = None, roles.bands
+    if table.repeats is not None:
+        repeats = table.repeats[positions]
+        values["count"] = repeats * values.get("count", 1.0)
+        bands = {name: _cuts(frame[name], repeats) for name in roles.sensitive} | bands
+
+    grouping = Grouping.learn(frame, replace(roles, bands=bands))
     sensitive = grouping.sensitive(frame)
     groups = _occurring(intersect(sensitive))
     compared = _compared_groups(grouping, sensitive, groups)
@@ -54,10 +60,10 @@ def prepare(table: Table, roles: Roles, task: str = "classification") -> Dataset
         compared=compared,
         label=label,
         decision=values.get("decision"),
-        score=values.get("score"),
+        score=None if roles.score in table.thinned else values.get("score"),
         weight=values.get("count"),
-        given=strata(frame[roles.given]) if roles.given else None,
-        rows_read=len(used) + sum(table.skipped.values()),
+        given=strata(frame[roles.given], repeats) if roles.given else None,
+        rows_read=table.count(np.ones_like(used)) + sum(table.skipped.values()),
         left_out=table.skipped | left_out,
         notes=(
             *left_out_notes(left_out),
@@ -67,10 +73,22 @@ def prepare(table: Table, roles: Roles, task: str = "classification") -> Dataset
     )
 
 
-def strata(column: pd.Series) -> pd.Categorical:
+def strata(column: pd.Series, repeats: np.ndarray | None = None) -> pd.Categorical:
     """A column to split by, with amounts cut into bands."""
     name = str(column.name)
-    return Grouping((name,), {name: default_cuts(column)}, {}, {}).unmerged(column)
+    return Grouping((name,), {name: _cuts(column, repeats)}, {}, {}).unmerged(column)
+
+
+def _cuts(column: pd.Series, repeats: np.ndarray | None) -> tuple[float, ...]:
+    """The default cuts of the column with each row repeated, without making it that long."""
+    cuts = default_cuts(column)
+    if repeats is None or not cuts:
+        return cuts
+    ends = pd.Series(repeats).groupby(column.to_numpy()).sum().cumsum()
+    places = np.ceil((ends.iloc[-1] - 1) * np.array([1 / 3, 2 / 3]))
+    thirds = ends.index[ends.searchsorted(places, side="right")]
+    # A short column with the same values and the same thirds.
+    return default_cuts(ends.index.append(thirds.repeat(2 * len(ends))).to_series())
 
 
 def _role_values(

@@ -9,7 +9,7 @@ from plotly.colors import hex_to_rgb
 from fairdash.charts.chart import Chart
 from fairdash.charts.sentences import interval, verb
 from fairdash.charts.style import MITIGATED, WHISKER, figure, group_colours, group_symbols, plain
-from fairdash.learn.privacy import PEOPLE, RUNS, TwoDataSets
+from fairdash.learn.privacy import PEOPLE, RUNS, TwoDataSets, without_privacy
 from fairdash.notions import LARGE_GROUP, NOTIONS
 from fairdash.study.analysis import Analysis
 from fairdash.words import percent, points
@@ -79,11 +79,12 @@ def accuracy_chart(plain_model: Analysis, runs: pd.DataFrame, at: float) -> Char
         traces += _spread(100 * runs["group", name], name, colours[name], symbol=symbols[name])
     means = runs.groupby(level=0).mean()
     lost = (means.loc[ORDINARY] - means.loc[at])["group"][groups]
+    lost = lost[(means.loc[ORDINARY] > runs.loc[at].max())["group"][groups]]
     ordinary, private = means["all", "accuracy"][[ORDINARY, at]]
     sentence = f"{percent(private)} at {_tick(at)}, and {percent(ordinary)} with no privacy. " + (
         f"“{lost.idxmax()}” loses most: {points(lost.max())}."
-        if lost.max() >= 0.0005
-        else "No group shown loses."
+        if len(lost)
+        else "No group shown loses in every run."
     )
     chart = _against_epsilon(traces, at, title={"text": "Accuracy"}, ticksuffix="%")
     return Chart("Who pays for privacy", sentence, chart)
@@ -91,7 +92,7 @@ def accuracy_chart(plain_model: Analysis, runs: pd.DataFrame, at: float) -> Char
 
 def gap_chart(plain_model: Analysis, runs: pd.DataFrame, at: float) -> Chart:
     key = plain_model.study.notion
-    ordinary, gaps = plain_model.assess(key).findings[key], runs["all", "gap"]
+    ordinary, gaps = without_privacy(plain_model).findings[key], runs["all", "gap"]
     in_points, name = ordinary.unit == "points", f"{NOTIONS[key].name} gap"
     low, high = (ordinary.written(gap) for gap in (gaps[at].min(), gaps[at].max()))
     sentence = (
@@ -115,7 +116,7 @@ def runs_table(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def data_set_chart(analysis: Analysis, sets: TwoDataSets, swaps: int) -> Chart:
-    """A mark for each person: filled for a yes, hollow for a no, ringed if swapped in."""
+    """A mark for each person: filled for a yes, hollow for a no, boxed if swapped in."""
     colours, done = group_colours(analysis.dataset), verb(analysis)
     found, places = (sets.found, sets.found - swaps), np.arange(PEOPLE)
     traces: list[dict[str, Any]] = [

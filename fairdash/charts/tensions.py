@@ -20,12 +20,12 @@ from fairdash.words import listed, percent, points
 
 NOTION_COLOURS = (MITIGATED, GROUPS[6], GROUPS[7])
 PATTERNS = ("", "/", ".")
-SHARES = {
-    "tpr": "true cases found",
-    "fpr": "false alarms",
-    "selection": "people given a yes",
-    "ppv": "yeses that are right",
-    "npv": "noes that are right",
+DEEDS = {
+    "tpr": "finds {} of the true cases",
+    "fpr": "wrongly picks {} of the others",
+    "selection": "says yes to {} of people",
+    "ppv": "is right in {} of its yeses",
+    "npv": "is right in {} of its noes",
 }
 INDIVIDUALS = {
     "look_alikes": "Decided unlike their look-alike in another group",
@@ -49,18 +49,20 @@ def ruling(question: Question, counts: Counts) -> tuple[str, str]:
         )
     differ = f"the outcome rate is {percent(base[0])} for {one} and {percent(base[1])} for {other}"
     if not conflicting(rates):
+        both = listed(DEEDS[rate.key].format("the same share") for rate in rates)
         return (
             f"These can hold together in principle, although {differ}.",
-            f"They ask for only two shares to be equal: {listed(SHARES[r.key] for r in rates)}. "
-            "The difference between the groups then shows in every share that you left free.",
+            f"They ask only for a rule that, in both groups, {both}. The difference between the "
+            "groups then shows in the shares that you left free.",
         )
     why = "Three equal shares would force the outcome rates to be equal too."
     if example := forced(rates, counts):
         shared, third, (first, second) = example
-        given = listed(f"{SHARES[rate.key]} at {percent(v, 0)}" for rate, v in shared.items())
+        given = listed(DEEDS[rate.key].format(percent(v, 0)) for rate, v in shared.items())
         why = (
-            f"Say both groups have {given}. Then arithmetic puts {SHARES[third.key]} at "
-            f"{percent(first)} for {one} and {percent(second)} for {other}."
+            f"Say that in both groups a rule {given}. Then, by arithmetic, it "
+            f"{DEEDS[third.key].format(percent(first))} for {one}, but {percent(second)} for "
+            f"{other}."
         )
     exits = listed((EXCEPTIONS[key] for key in ways_out(rates)), last="or")
     out = f"The only exception is a rule that {exits}." if exits else "No rule is an exception."
@@ -144,7 +146,9 @@ def _rules_table(question: Question, rules: Mapping[str, Rule]) -> pd.DataFrame:
             "Rule": name,
             **{
                 f"Threshold: {group}": threshold
-                for group, threshold in zip(question.pair, rule.thresholds or (), strict=False)
+                for group, threshold in zip(
+                    question.pair, rule.thresholds or [None] * 2, strict=True
+                )
             },
             "People": round(rule.assessment.counts.n.sum()),
             "Accuracy": percent(rule.assessment.accuracy),

@@ -5,10 +5,14 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from fairdash.errors import InputError
 from fairdash.learn.compromise import Pair, pair_counts
-from fairdash.mitigators.rows import THRESHOLD, fit_on, scores_of
+from fairdash.mitigators.rows import THRESHOLD, Rows, fit_on, scores_of
+from fairdash.models.blind_encoding import column_kinds, encode
+from fairdash.models.model import Model
+from fairdash.models.splits import Split
 from fairdash.notions import Assessment, assess
 from fairdash.notions.counts import ACCURACY, TPR
 from fairdash.progress import steps
@@ -50,6 +54,31 @@ def _private_scores(plain: Analysis, epsilon: float, run: int) -> np.ndarray:
     return scores[plain.evaluated]
 
 
+def _measured(plain: Analysis, score: np.ndarray) -> Assessment:
+    outcomes = replace(plain.outcomes, score=score, decision=1.0 * (score >= THRESHOLD))
+    return assess(outcomes, plain.study.tolerance, [plain.study.notion])
+
+
+def _unguarded_scores(everyone: Rows, parts: list[Split]) -> np.ndarray:
+    kinds, scores = column_kinds(everyone.X), np.empty(len(everyone))
+    slots, values = encode(everyone.X, kinds)
+    starts = np.arange(0, slots.size + 1, slots.shape[1])
+    used = np.unique(slots, return_inverse=True)[1]
+    matrix = sparse.csr_array((values.ravel().astype(float), used.ravel(), starts))
+    for seen, unseen in parts:
+        scores[unseen] = (
+            Model().fit_encoded(matrix[seen], everyone.y[seen]).score_encoded(matrix[unseen])
+        )
+    return scores
+
+
+@kept()
+def without_privacy(plain: Analysis) -> Assessment:
+    """Ordinary logistic regression on the private model's encoding: only privacy differs."""
+    scores = offload(_unguarded_scores, training_rows(plain, ALL_ROWS), splits(plain))
+    return _measured(plain, scores[plain.evaluated])
+
+
 def _record(measured: Assessment, notion: str) -> dict[tuple[str, str], float | None]:
     by_group = zip(measured.groups, ACCURACY(measured.counts).tolist(), strict=True)
     return {
@@ -62,16 +91,14 @@ def _record(measured: Assessment, notion: str) -> dict[tuple[str, str], float | 
 
 @kept()
 def privacy_runs(plain: Analysis) -> pd.DataFrame:
-    """A row for each run, indexed by epsilon, which is infinite for the ordinary model."""
+    """A row for each run, indexed by epsilon, which is infinite with no privacy."""
     study, runs = plain.study, list(product(EPSILONS, range(RUNS)))
     if reason := plain.assess(study.notion).unavailable.get(study.notion):
         raise InputError(f"Choose another notion to aim at. {reason}")
-    measured = []
-    for epsilon, run in steps(runs, "Training privately"):
-        score = _private_scores(plain, epsilon, run)
-        outcomes = replace(plain.outcomes, score=score, decision=1.0 * (score >= THRESHOLD))
-        measured.append(assess(outcomes, study.tolerance, [study.notion]))
-    records = [_record(one, study.notion) for one in (*measured, plain.assess(study.notion))]
+    measured = [
+        _measured(plain, _private_scores(plain, *run)) for run in steps(runs, "Training privately")
+    ]
+    records = [_record(one, study.notion) for one in (*measured, without_privacy(plain))]
     table = pd.DataFrame(records, index=[*(epsilon for epsilon, _ in runs), np.inf])
     return table.set_axis(pd.MultiIndex.from_tuples(list(table.columns)), axis=1)
 

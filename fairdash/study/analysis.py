@@ -70,10 +70,12 @@ class Analysis:
         """The fitted pipelines, each with the rows that it has and has not seen."""
         return _fitting().fitted_folds(self)
 
-    @property
+    @cached_property
     def pipeline(self) -> "Pipeline":
         """The pipeline for deciding on new people: the one measured, if there is only one."""
         fitting = _fitting()
+        if self.study.epsilon is not None:
+            return fitting.released_pipeline(self, self.study.epsilon)
         only_one = len(fitting.splits(self)) == 1
         return fitting.fitted_pipeline(self, 0 if only_one else fitting.ALL_ROWS)
 

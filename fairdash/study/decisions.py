@@ -123,6 +123,8 @@ def _respelled(column: pd.Series, like: pd.Series) -> Any:
 def _unfamiliar(
     analysis: Analysis, people: pd.DataFrame, needed: list[str]
 ) -> dict[str, np.ndarray]:
+    if analysis.study.epsilon is not None:
+        return {}  # Saying that a value is new would tell what the training rows hold.
     dataset, found = analysis.dataset, {}
     if set(dataset.grouping.columns) <= set(needed):
         groups = intersect(dataset.grouping.sensitive(people))

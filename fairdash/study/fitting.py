@@ -9,7 +9,7 @@ from fairdash.errors import InputError
 from fairdash.mitigators.rows import Rows, fit_on, strata_of, unseen_scores
 from fairdash.models.splits import Split, folds, hold_out
 from fairdash.progress import steps
-from fairdash.study.keeping import digest, kept, the_pipeline, the_scorer, the_splits
+from fairdash.study.keeping import kept, the_pipeline, the_scorer, the_splits
 from fairdash.study.pipeline import Outputs, Pipeline, build_private, build_scorer, build_step
 from fairdash.study.privacy import check_unscreened
 from fairdash.words import counted
@@ -96,33 +96,22 @@ def _post_processor(analysis: "Analysis", split: int) -> object:
     return unfitted.fit_scores(scores, rows.y, sensitive_features=rows.sensitive)
 
 
-def _measured(analysis: "Analysis", split: int) -> Pipeline:
+def fitted_pipeline(analysis: "Analysis", split: int) -> Pipeline:
     return replace(scoring_pipeline(analysis, split), post=_post_processor(analysis, split))
 
 
-def _released(analysis: "Analysis", epsilon: float) -> Pipeline:
+def released_pipeline(analysis: "Analysis", epsilon: float) -> Pipeline:
     """Trained with secret noise, on every row because a stratified split depends on the data."""
-    # Held by this analysis alone: the shared cache is for what anyone could compute again.
-    key = "released", digest(the_scorer(analysis.study))
-    if key not in analysis.results:
-        scorer = offload(fit_on, build_private(epsilon, None), training_rows(analysis, ALL_ROWS))
-        unfitted = _unfitted(analysis)
-        # Default bands are quantiles of the rows, and the fingerprint is their hash.
-        grouping = replace(unfitted.grouping, bands=analysis.dataset.roles.bands)
-        study = replace(analysis.study, data="")
-        analysis.results[key] = Pipeline(unfitted.features, grouping, scorer, None, study)
-    return analysis.results[key]
-
-
-def fitted_pipeline(analysis: "Analysis", split: int) -> Pipeline:
-    """The pipeline to hand out: this split's, unless the study is private."""
-    epsilon = analysis.study.epsilon
-    return _measured(analysis, split) if epsilon is None else _released(analysis, epsilon)
+    scorer = offload(fit_on, build_private(epsilon, None), training_rows(analysis, ALL_ROWS))
+    unfitted = _unfitted(analysis)
+    # Default bands are quantiles of the rows, and the fingerprint is their hash.
+    grouping = replace(unfitted.grouping, bands=analysis.dataset.roles.bands)
+    return Pipeline(unfitted.features, grouping, scorer, None, replace(analysis.study, data=""))
 
 
 def fitted_folds(analysis: "Analysis") -> list[Fold]:
     numbered = steps(list(enumerate(splits(analysis))), "Training")
-    return [Fold(*rows, _measured(analysis, split)) for split, rows in numbered]
+    return [Fold(*rows, fitted_pipeline(analysis, split)) for split, rows in numbered]
 
 
 @kept(the_scorer)

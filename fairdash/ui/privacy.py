@@ -27,15 +27,18 @@ def _choose_epsilon(key: str) -> float:
     )
 
 
-def _show_switch(plain: Analysis, epsilon: float) -> None:
+def show_stop(key: str) -> None:
+    """While the study is private: says so, and offers the way back."""
     if (now := state.study().epsilon) is not None:
+        label = f"Private at ε = {now:g}: switch off"
         st.button(
-            f"Stop training at ε = {now:g}",
-            key="privacy-off",
-            on_click=state.update,
-            kwargs={"epsilon": None},
+            label, key=key, icon=":material/lock:", on_click=lambda: state.update(epsilon=None)
         )
-    if now != epsilon:
+
+
+def _show_switch(plain: Analysis, epsilon: float) -> None:
+    show_stop("privacy-off")
+    if state.study().epsilon != epsilon:
         st.button(
             f"Use ε = {epsilon:g} on every page",
             key="privacy-on",
@@ -58,13 +61,13 @@ def show_price(analysis: Analysis) -> None:
     st.markdown(
         f"Noise in training hides each person: adding or removing one makes any model at most "
         f"about {1 / least_odds(epsilon, 1):,.1f} times as likely. **The figures on this "
-        "dashboard are not private**; only a model for deciding on new people is."
+        "dashboard are not private**; only a model trained with ε for new people is."
     )
     side_by_side("privacy", accuracy_chart(plain, runs, epsilon), gap_chart(plain, runs, epsilon))
     st.caption(
         f"Logistic regression with no mitigator, on {counted(len(plain.evaluated), 'unseen row')}. "
-        f"Bands run from the lowest to the highest of {RUNS} draws of the noise. The private model "
-        "reads numbers in bands, so with little noise it can beat the ordinary one."
+        f"Bands run from the lowest to the highest of {RUNS} draws of the noise. All these models "
+        "read numbers on fixed scales, so “No privacy” differs a little from the other pages'."
     )
     if (more := folded("Every run", "privacy-runs")).open:
         with more:
@@ -72,7 +75,7 @@ def show_price(analysis: Analysis) -> None:
 
 
 def show_limit(analysis: Analysis) -> None:
-    show_answer("A private learner cannot promise equal opportunity, unless it learns nothing.")
+    show_answer("A private learner cannot promise exact equal opportunity and still be of use.")
     controls = st.container(horizontal=True, vertical_alignment="center", gap="medium")
     with controls:
         first, second, pair = st.container(), st.container(), choose_pair(analysis)
@@ -83,17 +86,17 @@ def show_limit(analysis: Analysis) -> None:
     with second:
         epsilon = _choose_epsilon("limit-epsilon")
     st.markdown(
-        f"One rule, your study's, and {PEOPLE} people of each group whose outcome is positive. "
-        f"Filled marks are {verb(analysis)}. The second data set swaps "
-        f"{counted(swaps, 'person', 'people')}, boxed, for others in your data."
+        f"Take your study's rule, and from your data {PEOPLE} people of each group whose outcome "
+        f"is positive. Filled marks are {verb(analysis)}. The second data set is the same, but "
+        f"for {counted(swaps, 'person', 'people')} in a box."
     )
     side_by_side("limit", *(data_set_chart(analysis, sets, count) for count in (0, swaps)))
     odds = least_odds(epsilon, swaps)
-    chance = f"{odds:.0%} as often" if odds >= 0.01 else f"1/{1 / odds:,.0f} as often"
+    chance = f"at least {int(100 * odds)}% as often" if odds >= 0.01 else "too, however rarely"
     st.markdown(
         f"1. A learner may give this rule for the first data set.\n"
         f"2. Privacy forbids it to notice the swap: at ε = {epsilon:g} it must give the same rule "
-        f"for the second **at least {chance}**.\n"
+        f"for the second **{chance}**.\n"
         "3. There the rule breaks equal opportunity, so the promise is broken too.\n\n"
         "Only a rule that gives everyone the same chance escapes. What a private learner can still "
         "offer is a small gap, most of the time."

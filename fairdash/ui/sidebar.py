@@ -7,6 +7,7 @@ from fairdash.models.learners import LEARNERS
 from fairdash.notions import NOTIONS
 from fairdash.ui import state
 from fairdash.ui.mitigator_controls import show_mitigators
+from fairdash.ui.privacy import show_stop
 from fairdash.ui.role_controls import show_outcome, show_sensitive
 from fairdash.ui.setting_controls import show_settings
 from fairdash.ui.text import escape
@@ -23,6 +24,7 @@ def show_sidebar() -> None:
             show_sensitive()
             if not state.study().roles.audited:
                 _show_model()
+        show_stop("privacy-stop")
         _show_notion()
         show_mitigators()
     st.toggle(

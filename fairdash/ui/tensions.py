@@ -51,7 +51,7 @@ def choose_pair(analysis: Analysis) -> Pair:
 
 
 def _ask(analysis: Analysis) -> Question:
-    comparable(analysis)
+    comparable(analysis)  # Says what is missing before any control is drawn.
     left, right = st.columns([3, 2], gap="medium")
     notions = left.multiselect(
         "Pick two or three notions",
@@ -59,6 +59,7 @@ def _ask(analysis: Analysis) -> Question:
         FIRST_NOTIONS,
         format_func=lambda key: f"{NOTIONS[key].label} ({FAMILIES[key]})",
         max_selections=3,
+        wrap=True,
         key="tension-notions",
         persist_state="session",
     )
@@ -105,7 +106,7 @@ def show_notions(analysis: Analysis) -> None:
     )
     question = replace(question, skill=skill / 100)
     for key in question.notions:
-        rules[f"Only “{NOTIONS[key].label.lower()}”"] = best_for(analysis, question, (key,))
+        rules[f"{NOTIONS[key].label}, alone"] = best_for(analysis, question, (key,))
     rules["Best compromise"] = here = best_for(analysis, question, question.notions)
     path = [best_for(analysis, replace(question, closed=c), question.notions) for c in CLOSED]
     with charts:
@@ -120,6 +121,9 @@ def show_notions(analysis: Analysis) -> None:
 
 
 def show_strength(analysis: Analysis) -> None:
+    if analysis.study.epsilon is not None:
+        st.caption("Mitigators cannot be trained privately, so this view leaves privacy out.")
+        analysis = analysis.varied(epsilon=None)
     names = {entry.key: entry.name for entry in dials(analysis)}
     left, right = st.columns(2, gap="medium")
     key = left.selectbox("Mitigator, alone", list(names), format_func=names.get, key="tension-dial")
@@ -130,7 +134,7 @@ def show_strength(analysis: Analysis) -> None:
     show_answer(strength_ruling(found[0.0], found[at]))
     side_by_side("strength", *strength_charts(analysis.study.notion, found, at))
     st.caption(
-        "Where groups differ in what the model reads, closing the gap can mean deciding two similar "
-        "people differently. Look-alikes are nearest over all non-sensitive columns, equally "
-        "weighted. Whiskers are 95% intervals."
+        "Where groups differ in what the model reads, closing the gap can mean deciding two "
+        "similar people differently. Look-alikes are nearest over all non-sensitive columns, "
+        "equally weighted. Whiskers are 95% intervals."
     )

@@ -43,7 +43,7 @@ def test_epsilon_is_the_accountants(budget):
     step = dp.PoissonSampledDpEvent(
         stated.sampling_rate, dp.GaussianDpEvent(stated.noise_multiplier)
     )
-    renyi = dp.rdp.RdpAccountant(list(range(2, 64)) + [256, 384, 512])
+    renyi = dp.rdp.RdpAccountant([*range(2, 64), 256, 384, 512])
     assert renyi.compose(step, stated.steps).get_epsilon(stated.delta) == pytest.approx(
         stated.epsilon
     )
@@ -188,3 +188,11 @@ def test_adult_keeps_its_accuracy_at_epsilon_one():
     sample = SAMPLES["adult"]
     analysis = Analysis(read_table(sample.path), Study(roles=sample.roles, epsilon=1.0))
     assert analysis.assess("statistical_parity").accuracy >= 0.82
+
+
+def test_a_scored_file_does_not_say_which_values_are_new(result):
+    assert "fairdash_note" not in result.decide(PEOPLE.assign(job="pilot"))
+
+
+def test_the_report_states_the_guarantee(result):
+    assert "are not private" in result.report()

@@ -14,6 +14,7 @@ from fairdash.models.settings import with_defaults
 from fairdash.report.section import Block, Section
 from fairdash.study.analysis import Analysis
 from fairdash.study.caveats import how_measured
+from fairdash.study.privacy import privacy_notes
 from fairdash.study.summary import OTHER_DATA, row_counts
 from fairdash.words import listed
 
@@ -70,6 +71,7 @@ def _notes(analysis: Analysis) -> list[str]:
     other_data = analysis.study.data not in ("", table.fingerprint)
     return [
         *[OTHER_DATA] * other_data,
+        *privacy_notes(analysis.study),
         *dataset.notes,
         *(change.text for change in table.changes if change.column in (None, *used)),
     ]

@@ -97,10 +97,8 @@ def applicants(rows: int, seed: int) -> pa.Table:
 def streamed_memory(rows: int = 100_000_000) -> list[Ratio]:
     """The peak resident megabytes of a whole audit, start-up included, against 1,000. On Linux."""
     ratios = []
-    for kind, writer in (
-        ("CSV", pyarrow.csv.CSVWriter),
-        ("Parquet", pyarrow.parquet.ParquetWriter),
-    ):
+    writers = {"CSV": pyarrow.csv.CSVWriter, "Parquet": pyarrow.parquet.ParquetWriter}
+    for kind, writer in writers.items():
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "applicants")
             with writer(path, applicants(1, 0).schema) as file:

@@ -24,12 +24,12 @@ from fairdash.tasks.kinds import completed
 Source = str | Path | bytes | pd.DataFrame
 
 
-def build_analysis(source: Source, options: Mapping[str, Any]) -> Analysis:
-    """`options` as `checked_options` returns them."""
+def build_analysis(source: Source, options: Mapping[str, Any], stream: bool = False) -> Analysis:
+    """`options` as `checked_options` returns them. With `stream`, a huge file may be counted."""
     study = build_study(options)
     roles = study.roles
     path = Path(source).expanduser() if isinstance(source, str | Path) else None
-    if path and _needs_only_counts(study, options) and too_large_to_hold(path):
+    if stream and path and _needs_only_counts(study, options) and too_large_to_hold(path):
         return Analysis(stream_table(path, study.reading, roles), study)
     # A doubt about a column that an audit never reads must not stop it.
     narrow = roles.audited and not roles.where and not options.get("subgroups")

@@ -32,7 +32,7 @@ def audit(table: Source, **options: Any) -> Result:
         if "study" in options:
             raise InputError("The saved study trains a model, so run it with train.")
         raise InputError(f"{_TO_AUDIT[study.task]} To train a model instead, use train.")
-    analysis = build_analysis(table, options)
+    analysis = build_analysis(table, options, stream=True)
     return finished(analysis, options)
 
 

@@ -35,12 +35,15 @@ def renamed(codes: np.ndarray, names: list[str | None]) -> pd.Categorical:
     return pd.Categorical.from_codes(merged[codes], pd.Index(distinct, dtype="str"))
 
 
-def default_cuts(column: pd.Series) -> tuple[float, ...]:
+def default_cuts(column: pd.Series, repeats: np.ndarray | None = None) -> tuple[float, ...]:
     """Three bands of about equal size, cut at values that occur. No cuts for codes or text."""
     if column.dtype.kind != "f" or column.nunique() <= MOST_UNBANDED:
         return ()
-    values = column.dropna().to_numpy()
-    cuts = np.unique(np.quantile(values, [1 / 3, 2 / 3], method="higher"))
+    rows = pd.Series(1 if repeats is None else repeats, column.index)
+    ends = rows.groupby(column.to_numpy()).sum().cumsum()
+    places = np.ceil((ends.iloc[-1] - 1) * np.array([1 / 3, 2 / 3]))
+    values = ends.index.to_numpy()
+    cuts = np.unique(values[ends.searchsorted(places, side="right")])
     lowest = values.min()
     return tuple(cuts[cuts > lowest].tolist()) or (float(values[values > lowest].min()),)
 
@@ -61,7 +64,7 @@ class Grouping:
     chosen: dict[str, tuple[str, ...]]
 
     @classmethod
-    def learn(cls, frame: pd.DataFrame, roles: Roles) -> Self:
+    def learn(cls, frame: pd.DataFrame, roles: Roles, repeats: np.ndarray | None = None) -> Self:
         bands = {}
         for name in roles.sensitive:
             if frame[name].dtype.kind == "M":
@@ -70,7 +73,7 @@ class Grouping:
                 )
             if roles.bands.get(name) and frame[name].dtype.kind != "f":
                 raise InputError(f"{name} does not hold numbers, so it cannot be cut into bands.")
-            if cuts := roles.bands.get(name) or default_cuts(frame[name]):
+            if cuts := roles.bands.get(name) or default_cuts(frame[name], repeats):
                 bands[name] = tuple(sorted(set(cuts)))
         return cls(roles.sensitive, bands, roles.merge, roles.groups)
 

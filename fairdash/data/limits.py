@@ -16,7 +16,10 @@ STREAMED_ROWS = 20_000_000
 MAX_DISTINCT_ROWS = 1_000_000
 """The combinations of values that such an audit keeps count of."""
 
-SMALLER = "Save only the columns that you need, or a random sample of the rows."
+SMALLER = (
+    "Save only the columns that you need, or a random sample of the rows. The command 'fairdash "
+    "audit' takes a plain CSV or Parquet file of any size, if it needs no more than counts."
+)
 
 
 def check_bytes(size: int, megabytes: int = MAX_MEGABYTES, verb: str = "holds") -> None:

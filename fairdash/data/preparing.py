@@ -38,13 +38,11 @@ def prepare(table: Table, roles: Roles, task: str = "classification") -> Dataset
     values = {role: column if whole else column[positions] for role, column in values.items()}
     label = _checked_label(values["label"], roles, task) if roles.label else None
 
-    repeats, bands = None, roles.bands
-    if table.repeats is not None:
-        repeats = table.repeats[positions]
+    repeats = None if table.repeats is None else table.repeats[positions]
+    if repeats is not None:
         values["count"] = repeats * values.get("count", 1.0)
-        bands = {name: _cuts(frame[name], repeats) for name in roles.sensitive} | bands
 
-    grouping = Grouping.learn(frame, replace(roles, bands=bands))
+    grouping = Grouping.learn(frame, roles, repeats)
     sensitive = grouping.sensitive(frame)
     groups = _occurring(intersect(sensitive))
     compared = _compared_groups(grouping, sensitive, groups)
@@ -76,19 +74,7 @@ def prepare(table: Table, roles: Roles, task: str = "classification") -> Dataset
 def strata(column: pd.Series, repeats: np.ndarray | None = None) -> pd.Categorical:
     """A column to split by, with amounts cut into bands."""
     name = str(column.name)
-    return Grouping((name,), {name: _cuts(column, repeats)}, {}, {}).unmerged(column)
-
-
-def _cuts(column: pd.Series, repeats: np.ndarray | None) -> tuple[float, ...]:
-    """The default cuts of the column with each row repeated, without making it that long."""
-    cuts = default_cuts(column)
-    if repeats is None or not cuts:
-        return cuts
-    ends = pd.Series(repeats).groupby(column.to_numpy()).sum().cumsum()
-    places = np.ceil((ends.iloc[-1] - 1) * np.array([1 / 3, 2 / 3]))
-    thirds = ends.index[ends.searchsorted(places, side="right")]
-    # A short column with the same values and the same thirds.
-    return default_cuts(ends.index.append(thirds.repeat(2 * len(ends))).to_series())
+    return Grouping((name,), {name: default_cuts(column, repeats)}, {}, {}).unmerged(column)
 
 
 def _role_values(

@@ -87,11 +87,13 @@ def _summary(column: pd.Series, bins: Bins) -> str:
     if not bins.names:
         return "no values"
     if column.dtype.kind == "M":
-        return f"{column.min().date()} to {column.max().date()}"
+        return " to ".join(dict.fromkeys(str(day.date()) for day in (column.min(), column.max())))
     if bins.ranges:
         return f"{column.min():,.7g} to {column.max():,.7g}, median {column.median():,.7g}"
     counts = bins.counts
     top = np.argsort(-counts[:MOST_VALUES], kind="stable")[:3]
+    if counts[top[0]] < counts.sum() / 100:
+        return f"many, such as {listed(bins.names[i][:30] for i in top)}"
     return listed(f"{bins.names[i][:30]} ({percent(counts[i] / counts.sum(), 0)})" for i in top)
 
 

@@ -101,8 +101,7 @@ def show_preview(frame: pd.DataFrame) -> None:
         for name, moments in shown.select_dtypes("datetime").items()
         if moments.dt.normalize().equals(moments)
     }
-    height = min(320, 38 + 35 * len(shown))
-    st.dataframe(shown, hide_index=True, height=height, column_config=days, placeholder="")
+    st.dataframe(shown, hide_index=True, column_config=days, placeholder="")
 
 
 def _use(name: str, dataset: Dataset | None) -> str:
@@ -135,8 +134,7 @@ def show_columns(table: Table, dataset: Dataset | None) -> None:
         "Distinct": st.column_config.NumberColumn(format="localized"),
         "Distribution": st.column_config.BarChartColumn(y_min=0, y_max=1, width=140),
     }
-    height = min(400, 38 + 35 * len(names))
-    st.dataframe(shown, hide_index=True, column_config=formats, height=height)
+    st.dataframe(shown, hide_index=True, column_config=formats)
     if gaps := [name for name in names if profile["missing"][name] > 0.5]:
         st.caption(escape(f"More than half of the values are missing in {listed(gaps)}."))
     _show_column(table, dataset, names)

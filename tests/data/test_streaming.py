@@ -124,8 +124,17 @@ def test_amounts_do_not_make_every_row_differ(tmp_path, streamed):
     assert {sex: n["selected"] for sex, n in result.to_dict()["groups"].items()} == chosen
 
 
+def test_one_late_date_settles_which_comes_first(tmp_path, streamed):
+    days = [f"0{1 + n % 2}/03/2024 {n // 60}:{n % 60:02}" for n in range(1_200)]
+    days[1_100] = "25/03/2024"
+    frame = pd.DataFrame({"sex": ["F", "M", "M"] * 400, "hired": [0, 0, 0, 1] * 300, "day": days})
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    options = {"sensitive": "sex", "decision": "hired", "where": "day >= 2024-03-02"}
+    assert streamed(tmp_path / "a.csv", **options).to_dict()["rows"]["used"] == 601
+
+
 def test_what_cannot_be_counted_is_refused_with_its_cause(files, streamed, monkeypatch):
-    with pytest.raises(InputError, match="Line [0-9]+ has 2 cells") as in_memory:
+    with pytest.raises(InputError, match=r"Line [0-9]+ has 2 cells") as in_memory:
         fairdash.audit(files / "cp1252", **DECISIONS)
     with pytest.raises(InputError) as in_parts:
         streamed(files / "cp1252", **DECISIONS)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -16,6 +17,8 @@ from fairdash.errors import InputError
 from fairdash.words import counted
 
 BLOCK_BYTES = 4 << 20
+SKIPPED = "Left out {} with a different number of cells"
+PADDED = "Filled {} that ended early with missing values"
 RAGGED = {
     "skip": "leave such rows out",
     "pad": "fill short rows with missing values, and leave long rows out",
@@ -29,8 +32,8 @@ class BlockReader:
     dialect: Dialect
     schema: pa.Schema
     ragged: str | None
-    skipped: list[int] = field(default_factory=list)
-    padded: list[int] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    first_lines: dict[str, int] = field(default_factory=dict)
     comments: int = 0
 
     def read_all(self, text: bytes, start: int, end: int, line: int) -> pa.Table:
@@ -124,28 +127,21 @@ class BlockReader:
                 "ragged",
                 RAGGED,
             )
-        if self.ragged == "pad" and len(cells) < width:
-            self.padded.append(row.line)
-            return cells + [""] * (width - len(cells))
-        self.skipped.append(row.line)
-        return None
+        done = PADDED if self.ragged == "pad" and len(cells) < width else SKIPPED
+        self.counts[done] += 1
+        self.first_lines.setdefault(done, row.line)
+        return cells + [""] * (width - len(cells)) if done == PADDED else None
 
     def left_out(self) -> dict[str, int]:
-        return {"with a different number of cells": len(self.skipped)} if self.skipped else {}
+        rows = self.counts[SKIPPED]
+        return {"with a different number of cells": rows} if rows else {}
 
     def changes(self) -> list[Change]:
-        changes = [
-            Change(
-                f"{done.format(counted(len(lines), 'row'))}, the first on line {lines[0]:,}.",
-                len(lines),
-                important=True,
-            )
-            for lines, done in (
-                (self.skipped, "Left out {} with a different number of cells"),
-                (self.padded, "Filled {} that ended early with missing values"),
-            )
-            if lines
-        ]
+        changes = []
+        for done, line in self.first_lines.items():
+            rows = self.counts[done]
+            text = f"{done.format(counted(rows, 'row'))}, the first on line {line:,}."
+            changes.append(Change(text, rows, important=True))
         if self.comments:
             changes.append(Change(f"Skipped {counted(self.comments, 'comment')}.", self.comments))
         return changes

@@ -85,14 +85,16 @@ class Reading:
     """How many texts make sense under the first convention only, and under the second only."""
     signs: tuple[str, ...] = ()
     """Currency and percent signs that were taken off."""
+    proving: np.ndarray | int = 0
+    """For each text: 1 if only the first convention fits, 2 if only the second, and else 0."""
 
     @classmethod
     def of(cls, first: np.ndarray, second: np.ndarray, signs: tuple[str, ...] = ()) -> "Reading":
         no_first, no_second = np.isnan(first), np.isnan(second)
-        proofs = int((no_second & ~no_first).sum()), int((no_first & ~no_second).sum())
-        return cls(
-            np.where(no_first, second, first), np.where(no_second, first, second), proofs, signs
-        )
+        proving = (no_first != no_second) * (np.int8(1) + no_first)
+        proofs = int((proving == 1).sum()), int((proving == 2).sum())
+        ways = np.where(no_first, second, first), np.where(no_second, first, second)
+        return cls(*ways, proofs, signs, proving)
 
     @cached_property
     def doubtful(self) -> np.ndarray:

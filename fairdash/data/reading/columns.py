@@ -135,7 +135,7 @@ def _few_strays(values: np.ndarray, cells: Cells, stray: np.ndarray) -> bool:
         return strays <= max(1, 0.02 * filled)
     words = pc.unique(cells.texts.filter(stray))
     if distinct > 10 and len(words) <= 3 and not matches(words, r"\d").any():
-        return True  # "None" or "Prefer not to say", however often
+        return strays <= filled / 2  # "None" or "Prefer not to say" can be common
     return strays <= max(0.1 * filled, min(2, 0.25 * filled))
 
 

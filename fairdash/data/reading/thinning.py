@@ -64,7 +64,9 @@ class Thinner:
             np.searchsorted(self.cuts, way) + np.searchsorted(self.cuts, way, "right")
             for way in (reading.first, reading.second)
         )
-        return np.where(np.isfinite(reading.first), first * (2 * len(self.cuts) + 1) + second, -1)
+        # A cell that shows the file's convention keeps a stand-in that does.
+        sides = 3 * (first * (2 * len(self.cuts) + 1) + second) + reading.proving
+        return np.where(np.isfinite(reading.first), sides, -1)
 
 
 def _texts(values: pa.Array | np.ndarray, places: np.ndarray) -> list[str]:

@@ -7,9 +7,10 @@ from fairdash.mitigators.entry import Entry
 from fairdash.study.measured import behaviour
 from fairdash.study.methods import aims, by_family, needs
 from fairdash.study.pairings import why_not
+from fairdash.tasks.kinds import TASKS
 from fairdash.ui import state
 from fairdash.ui.mitigator_controls import switch
-from fairdash.ui.navigation import go_to
+from fairdash.ui.navigation import go_to, link_to
 from fairdash.ui.text import escape
 
 STAGE_IDEAS = {
@@ -66,6 +67,10 @@ def show_method(entry: Entry) -> None:
         "Differs from its source": entry.departs,
     }
     st.markdown("\n".join(f"- **{name}:** {escape(text)}" for name, text in facts.items() if text))
+    if "classification" not in entry.tasks:
+        task = TASKS[entry.tasks[0]]
+        link_to(task.title.lower(), f"Try it on the {task.title} page")
+        return
     show_switch(entry)
     st.markdown("**With its defaults, on rows that it never saw**")
     measured = behaviour(entry.key)

@@ -37,7 +37,7 @@ def groups_table(analysis: Analysis) -> pd.DataFrame:
     parts = {name: review.groups for name, _, review in reviews(analysis)}
     table = pd.concat(parts, names=["result"]).reset_index()
     words = {"n": "people", "mae": "mean absolute error", "rmse": "typical error"}
-    return table.rename(columns=lambda name: words.get(name, name).replace("_", " ").capitalize())
+    return table.rename(columns=words).rename(columns=lambda n: n.replace("_", " ").capitalize())
 
 
 def task_gaps_chart(analysis: Analysis) -> Chart:

@@ -57,7 +57,7 @@ def _named(shown: Figure) -> str:
 
 
 def _format(shown: Figure) -> str:
-    return ".1~%" if shown.is_share else ",.4~r"
+    return ",.4~r" if shown.unit == "amount" else ".1~%"
 
 
 def _trace(name: str, shown: Sequence[Standing], marker: dict[str, Any]) -> dict[str, Any]:

@@ -129,7 +129,10 @@ def segments_chart(analysis: Analysis, title: str) -> Chart:
             "x": ticks,
             "y": counts[:, review.groups.index.get_loc(group)] / counts.sum(1),
             "texttemplate": "%{y:.0%}",
-            "marker": {"color": colour, "pattern": {"shape": shape, "solidity": 0.08}},
+            "marker": {
+                "color": colour,
+                "pattern": {"shape": shape, "solidity": 0.04, "fillmode": "overlay"},
+            },
         }
         for (group, (colour, _)), shape in zip(
             _styles(analysis).items(), cycle(["", "/", ".", "\\"])
@@ -139,7 +142,7 @@ def segments_chart(analysis: Analysis, title: str) -> Chart:
     layout["xaxis"]["type"] = "category"
     lowest, whole = (review.figures[key].written for key in ("balance", "table_balance"))
     sentence = f"The least balanced segment has a balance of {lowest}; the whole table, {whole}."
-    chart = figure(traces, HEIGHT, barmode="stack", **layout)
+    chart = figure(traces, HEIGHT, barmode="stack", legend_traceorder="normal", **layout)
     return Chart(title, sentence, chart, review.tables["Segments"])
 
 

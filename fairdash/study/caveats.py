@@ -9,7 +9,7 @@ from fairdash.notions import NOTIONS, Rate
 from fairdash.study.analysis import Analysis
 from fairdash.study.keeping import kept
 from fairdash.study.privacy import privacy_notes
-from fairdash.study.study import Step
+from fairdash.study.study import Step, Study
 from fairdash.words import counted, listed, percent, points
 
 NOTICEABLE = 0.005
@@ -82,19 +82,23 @@ def _gain_by_group(analysis: Analysis, rate: Rate) -> np.ndarray:
     return -rise if analysis.outcomes.harmful and rate.key not in RELIABILITIES else rise
 
 
-def method_notes(analysis: Analysis) -> tuple[str, ...]:
-    """What the mitigators, or private training, have to say of themselves."""
-    study = analysis.study
-    if not study.mitigators:
-        return privacy_notes(study)
-    notes = [
+def own_model_notes(study: Study) -> list[str]:
+    return [
         f"{step.entry.name} brings its own model ({step.entry.own_model}), and is compared with "
         "that model unmitigated."
         for step in study.stack
         if step.entry.own_model
     ]
+
+
+def method_notes(analysis: Analysis) -> tuple[str, ...]:
+    """What the mitigators, or private training, have to say of themselves."""
+    study = analysis.study
+    if not study.mitigators:
+        return privacy_notes(study)
+    notes = own_model_notes(study)
     notes += [note for layer in analysis.folds[0].pipeline.mitigators() for note in layer.notes_]
-    if (chances := analysis.outcomes.decision % 1).any():
+    if study.task == "classification" and (chances := analysis.outcomes.decision % 1).any():
         notes.append(
             f"Lots are drawn for {counted(np.count_nonzero(chances), 'person', 'people')}; "
             "the figures are what to expect on average."

@@ -100,7 +100,7 @@ _MATCHING = Task(
     ("worst_item", "total_affinity"),
     Sample(
         "reviews",
-        "Papers and reviewers (made up)",
+        "Peer review (made up)",
         "60 made-up papers, each with 30 of 40 reviewers who could take it.",
         MADE_UP,
         Roles(reviewer="reviewer", item="paper", affinity="affinity", per_item=PER_ITEM),

@@ -1,13 +1,14 @@
 """What every task's result has in common, so that one page, report and JSON serve them all."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 
 from fairdash.notions import Finding
-from fairdash.words import is_undefined, percent
+from fairdash.words import is_undefined, percent, points
 
 
 def amount(value: float) -> str:
@@ -19,22 +20,26 @@ def amount(value: float) -> str:
     return np.format_float_positional(round(value, 9) + 0.0, 3, fractional=False, trim="-")
 
 
+_WRITERS: dict[str, Callable[[float], str]] = {"amount": amount, "share": percent, "points": points}
+
+
 @dataclass(frozen=True)
 class Figure:
     name: str
     value: float
     meaning: str
-    is_share: bool = False
+    unit: Literal["amount", "share", "points"] = "amount"
     interval: tuple[float, float] | None = None
     higher_is_better: bool = False
 
     @classmethod
     def of_gap(cls, name: str, found: Finding, meaning: str) -> Self:
-        return cls(name, found.gap, meaning, found.unit == "points", (found.low, found.high))
+        unit: Literal["amount", "points"] = "points" if found.unit == "points" else "amount"
+        return cls(name, found.gap, meaning, unit, (found.low, found.high))
 
     @property
     def written(self) -> str:
-        return percent(self.value) if self.is_share else amount(self.value)
+        return _WRITERS[self.unit](self.value)
 
 
 @dataclass(frozen=True, eq=False)

@@ -74,16 +74,6 @@ def caveats(analysis: Analysis) -> Iterator[str]:
             yield "The amounts are now further from the truth for every group."
 
 
-def method_notes(analysis: Analysis) -> tuple[str, ...]:
-    own = (
-        f"{step.entry.name} brings its own model ({step.entry.own_model}), and is compared with "
-        "that model unmitigated."
-        for step in analysis.study.stack
-        if step.entry.own_model
-    )
-    return *own, *review_of(analysis).said
-
-
 def review_notes(analysis: Analysis) -> tuple[str, ...]:
     review, table = review_of(analysis), analysis.table
     said = (note for finding in review.findings.values() for note in finding.notes)
@@ -129,7 +119,7 @@ def _figures(analysis: Analysis, explain: str | None) -> dict[str, Any]:
         from fairdash.study.explaining import explanation
 
         result["ranking"] = explanation(analysis, explain).ranking().to_dict("records")
-    notes = *caveats(analysis), *method_notes(analysis), review.measured, *review_notes(analysis)
+    notes = *caveats(analysis), *review.said, review.measured, *review_notes(analysis)
     return result | {"notes": [*notes, *analysis.table.notes]}
 
 

@@ -17,7 +17,7 @@ from fairdash.report.spreadsheet import as_csv
 from fairdash.study.analysis import Analysis
 from fairdash.study.saving import dump_study
 from fairdash.tasks.kinds import MADE_UP, TASKS
-from fairdash.tasks.summary import answered_rows, caveats, method_notes, review_notes, review_of
+from fairdash.tasks.summary import answered_rows, caveats, review_notes, review_of
 from fairdash.ui.task_sidebar import show_task_sidebar
 from fairdash.ui.task_state import Desk
 from fairdash.ui.text import escape
@@ -93,12 +93,14 @@ def _show_headline(analysis: Analysis) -> None:
     figures = list(after.figures.items())[:LARGE_FIGURES]
     for column, (key, figure) in zip(st.columns(len(figures)), figures, strict=True):
         values = dict.fromkeys([before.figures[key].written, figure.written])
-        column.metric(figure.name, " → ".join(values), help=figure.meaning)
+        column.metric(
+            figure.name, " → ".join(values).replace(" points →", " →"), help=figure.meaning
+        )
     with st.container(key="caveats", gap="xsmall"):
         for warning in caveats(analysis):
             st.warning(escape(warning), icon=":material/warning:")
-        if notes := method_notes(analysis):
-            st.info(escape(" ".join(notes)), icon=":material/info:")
+        if after.said:
+            st.info(escape(" ".join(after.said)), icon=":material/info:")
 
 
 def show_details(desk: Desk, rows_title: str, rows_name: str) -> None:

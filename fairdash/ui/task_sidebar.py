@@ -69,10 +69,10 @@ def _show_source(desk: Desk) -> None:
         st.markdown(f"**{escape(me.upload.name)}**")
         st.button("Back to the sample", on_click=desk.open_sample, type="tertiary")
     st.file_uploader(
-        "Use your own CSV, Excel or Parquet file",
+        "Or your own file",
         key=key,
         on_change=take,
-        help="It stays on the machine that runs fairdash, in memory only.",
+        help="CSV, Excel or Parquet. It stays on the machine that runs fairdash, in memory only.",
     )
 
 

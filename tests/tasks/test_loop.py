@@ -31,7 +31,6 @@ CASES = {
         {"reviewer": "reviewer", "item": "paper", "affinity": "affinity"},
     ),
 }
-PAGES = dict(zip(CASES, ("amounts", "shortlists", "segments", "assignments"), strict=True))
 
 
 def case(task):
@@ -80,7 +79,7 @@ def test_progress_is_reported(task):
 
 @pytest.mark.parametrize("task", CASES)
 def test_the_page_answers_a_toggle_and_takes_an_upload(task):
-    (frame, options), page = case(task), app_test(PAGES[task])
+    (frame, options), page = case(task), app_test(TASKS[task].title.lower())
     assert ("made up" in page.main.caption[0].value) == (TASKS[task].sample.credit == MADE_UP)
     page.toggle(key=f"mitigator-{options['mitigate']}").set_value(True).run()
     assert not page.exception
@@ -108,6 +107,12 @@ def test_every_method_for_amounts_runs_with_its_defaults(key):
     assert figures["rmse"] < figures["constant_rmse"]
 
 
+def test_the_methods_page_leads_to_a_task_s_own_page():
+    page = app_test("methods", sample="german")
+    page.button(key="about-fairlets").click().run()
+    assert "Try it on the Segments page" in [button.label for button in page.main.button]
+
+
 def test_amounts_are_explained():
     frame, options = case("regression")
     figures = fairdash.train(frame, explain="shap", drop="screening_score", **options).to_dict()
@@ -130,6 +135,7 @@ def test_a_made_up_sample_is_what_its_generator_makes(name):
         ("regression", {"label": "applicant_id"}, "must hold numbers"),
         ("regression", {"top": 5}, "It is for --task ranking"),
         ("regression", {"subgroups": True}, "yes-or-no decisions only"),
+        ("regression", {"epsilon": 1, "mitigate": None}, "yes-or-no"),
         ("ranking", {"top": 301}, "from 1 to 300 places"),
         ("ranking", {"label": None}, "Choose a score"),
         ("ranking", {"explain": "lime"}, "can be explained"),

@@ -60,7 +60,7 @@ def test_an_audit_agrees_with_scipy_and_statsmodels():
     figures = fairdash.audit(
         frame, task="regression", score="pay", sensitive="group", legitimate="grade"
     ).to_dict()
-    pays = {name: pay for name, pay in frame.groupby("group")["pay"]}
+    pays = dict(list(frame.groupby("group")["pay"]))
     distance = max(ks_2samp(*two).statistic for two in combinations(pays.values(), 2))
     assert figures["notions"]["statistical_parity"]["gap"] == pytest.approx(distance)
     assert figures["groups"]["b"] == pytest.approx(

@@ -39,7 +39,8 @@ class BoundedGroupLoss(Wrapper):
             weights = 1 + np.append(multipliers * trusted * len(rows) / sizes, 0)[rows.groups]
             self.members_.append(fit_on(self._inner(), rows, weights / weights.mean()))
             found.append(losses())
-        shares, bound = _best_mixture(*map(np.array, zip(*found, strict=True)), self.strength)
+        overalls, by_groups = map(np.array, zip(*found, strict=True))
+        shares, bound = _best_mixture(overalls, by_groups, self.strength)
         used = np.flatnonzero(shares > 1e-9)
         self.members_, self.shares_ = [self.members_[i] for i in used], shares[used]
         self.bound_ = bound * rows.y.var()

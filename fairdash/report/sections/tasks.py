@@ -10,7 +10,7 @@ from fairdash.explain import METHODS
 from fairdash.report.section import Block, Section
 from fairdash.study.analysis import Analysis
 from fairdash.tasks.kinds import TASKS
-from fairdash.tasks.summary import caveats, method_notes, review_of
+from fairdash.tasks.summary import caveats, review_of
 
 
 def blocks(analysis: Analysis) -> Iterator[Block]:
@@ -18,7 +18,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     yield f"{task.question} {review.headline}"
     if review.findings:
         yield [f"{task.gaps[key]}. {evidence(found)}" for key, found in review.findings.items()]
-    if said := [*caveats(analysis), *method_notes(analysis)]:
+    if said := [*caveats(analysis), *review.said]:
         yield said
     yield "The main figures", figures_table(analysis)
     yield from task_charts(analysis)

@@ -150,7 +150,7 @@ def review(analysis: Analysis) -> Review:
             "Cost over k-means",
             ratio_of(cost.mean(), distances(points, plain).mean()) - 1,
             "How much looser the segments are than those of plain k-means.",
-            is_share=True,
+            unit="share",
         ),
     }
     wanted = dataset.roles.clusters or 0

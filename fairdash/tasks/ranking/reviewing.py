@@ -9,7 +9,7 @@ from fairdash.notions.counts import divide
 from fairdash.notions.intervals import Bounds
 from fairdash.notions.pairs import Measures, compare
 from fairdash.study.analysis import Analysis
-from fairdash.study.caveats import how_measured
+from fairdash.study.caveats import how_measured, own_model_notes
 from fairdash.study.study import Study
 from fairdash.tasks.gaps import SPREAD, Grouped
 from fairdash.tasks.ranking.lottery import ROUNDS, Lottery, certain, maxmin_lottery
@@ -47,7 +47,7 @@ def review(analysis: Analysis) -> Review:
     chance, exposure = lottery.expected(1.0 * (merit < top)), lottery.expected(attention)
     lost = lottery.expected(merit) - np.argsort(plain_order)[order]
 
-    chosen = people.sums(chance)
+    chosen = people.sums(chance).round(9)
     rates = Measures.of_shares(
         ["selection"], ["share shortlisted"], chosen[None], people.sizes[None]
     )
@@ -75,7 +75,7 @@ def review(analysis: Analysis) -> Review:
         if len(known) == count:
             meaning = "The list's outcomes, weighted by place, against a perfect list's (NDCG)."
             figures["ndcg"] = Figure(
-                "Quality by outcome", _kept(truth, exposure, attention), meaning, True
+                "Quality by outcome", _kept(truth, exposure, attention), meaning, "share"
             )
         else:
             unknown = counted(count - len(known), "person", "people")
@@ -96,7 +96,7 @@ def review(analysis: Analysis) -> Review:
         findings=findings,
         groups=people.table(**columns),
         curves=_prefix_shares(lottery, people, top),
-        said=(*_about(lottery), *[ties] * bool(tied[top:].any())),
+        said=(*own_model_notes(study), *_about(lottery), *[ties] * bool(tied[top:].any())),
         notes=tuple(notes),
     )
 
@@ -137,7 +137,7 @@ def _figures(parity: Finding, score_kept: float, lost: np.ndarray) -> dict[str, 
             "Score given up",
             round(1 - score_kept, 12),
             "The list's scores above the lowest, weighted by place, against the baseline's list.",
-            is_share=True,
+            unit="share",
         ),
         "worst_displacement": Figure(
             "Most places lost", lost.max(), "By any one person, against the baseline's list."

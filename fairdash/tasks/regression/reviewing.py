@@ -6,7 +6,7 @@ import numpy as np
 
 from fairdash.notions import Finding
 from fairdash.study.analysis import Analysis
-from fairdash.study.caveats import how_measured, method_tables
+from fairdash.study.caveats import how_measured, method_notes, method_tables
 from fairdash.tasks.gaps import SPREAD, Grouped
 from fairdash.tasks.regression.measures import adjusted_gap, distribution_gap, root_mean_squares
 from fairdash.tasks.review import Figure, Review, amount, row_counts
@@ -51,7 +51,6 @@ def review(analysis: Analysis) -> Review:
     if dataset.score is not None:
         moved = np.abs(amounts - dataset.score).mean()
         figures["moved"] = Figure("Mean change", moved, "How far the file's amounts were moved.")
-    layers = analysis.folds[0].pipeline.mitigators() if study.mitigators else ()
     return Review(
         headline=_headline(findings["mean_prediction"], f"{'predicted ' * analysis.trains}{name}"),
         figures=_leading(findings, figures),
@@ -68,7 +67,7 @@ def review(analysis: Analysis) -> Review:
         },
         tables=method_tables(analysis),
         warnings=warnings,
-        said=tuple(note for layer in layers for note in layer.notes_),
+        said=method_notes(analysis),
         notes=dataset.notes,
     )
 

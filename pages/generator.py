@@ -20,12 +20,13 @@ SHARES = {
 }
 METHODS = ("unawareness", "reweighing", "threshold_optimizer")
 
-st.header("Make your own data")
+st.header("Make your own data", anchor=False)
 st.markdown(
     "Real labels can be biased, and nobody can tell by how much. These applicants are made up, so "
     "the truth is known. The model learns from the records, a test score and a district."
 )
-with st.sidebar:
+dials, results = st.columns([1, 3], gap="medium")
+with dials:
     shares = {
         key: st.slider(label, low, high, getattr(Dials, key), 0.05, "percent", key=key)
         for key, (label, low, high) in SHARES.items()
@@ -36,9 +37,9 @@ with st.sidebar:
 
 people = generate(Dials(**shares, size_b=size_b))
 analysis = Analysis(read_table(people), Study(roles=ROLES).with_steps(*map(Step.of, chosen)))
-with st.container(border=True):
+with results.container(border=True):
     show_chart(truth_chart(analysis), "truth")
-with st.container(border=True):
+with results.container(border=True):
     st.markdown("**In 100 people of each group**, with right and wrong by the records")
     show_grids(analysis)
 download("Save these people as CSV", lambda: as_csv(people), "made-up-applicants.csv")

@@ -7,7 +7,7 @@ from fairdash.ui.text import escape
 
 terms = glossary()
 
-st.header("Glossary")
+st.header("Glossary", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom", width=900):
     wanted = st.text_input("Search", key="term").lower().split()
     kind = st.segmented_control("Show only", sorted({term.kind for term in terms}), key="term-kind")

@@ -23,3 +23,5 @@ with st.container(width=480):
         st.button("Join", key="join")
     if code:
         show_ballot(ROOMS.find(code), voter)
+    else:
+        st.markdown("Type the code, then say which columns you find it fair for a model to use.")

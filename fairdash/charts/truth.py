@@ -16,6 +16,12 @@ def truth_chart(analysis: Analysis) -> Chart:
         f"By the records, accuracy is {percent(recorded.accuracy)} and the equal opportunity gap "
         f"{points(seen)}. By the truth, they are {percent(true.accuracy)} and {points(real)}."
     )
+    if analysis.mitigated:
+        before = analysis.baseline.assess(*MAIN_NOTIONS), against_truth(analysis.baseline)
+        sentence += (
+            f" With no mitigator, accuracy is {percent(before[0].accuracy)} by the records and "
+            f"{percent(before[1].accuracy)} by the truth."
+        )
     figure = gap_bars(shown, MAIN_NOTIONS, analysis.study, 380)
     return Chart(
         "What an audit sees, and what is true", sentence, figure, gaps_table(shown, MAIN_NOTIONS)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from fairdash.charts.by_group import labelled_bars, named_rows, titled
 from fairdash.charts.chart import Chart
+from fairdash.charts.gaps import whiskers
 from fairdash.charts.style import BASELINE, MITIGATED, figure, plain
 from fairdash.learn.voting import Ballot, Choice, accepting
 from fairdash.notions.intervals import wilson
@@ -31,7 +32,9 @@ def support_chart(shared: Sequence[str], ballots: Sequence[Ballot], used: Collec
     counts = votes.to_numpy()
     traces = labelled_bars(counts / voters, *wilson(counts, voters), labels, colours)
     layout = {
-        "xaxis": _share_axis("Voters who accept it"),
+        "xaxis": titled(
+            "Voters who accept it", range=[0, 1.35], tickvals=[0, 0.5, 1], tickformat=".0%"
+        ),
         "yaxis": named_rows([plain(name, 24) for name in votes.index]),
     }
     least = listed(votes.index[counts == counts[0]], 3)
@@ -41,16 +44,21 @@ def support_chart(shared: Sequence[str], ballots: Sequence[Ballot], used: Collec
     return Chart("Column by column", sentence, figure(traces, 80 + 30 * len(votes), **layout))
 
 
-def _share_axis(title: str) -> dict[str, object]:
-    return titled(title, range=[0, 1.35], tickvals=[0, 0.5, 1], tickformat=".0%")
-
-
 def price_chart(shared: Sequence[str], choices: Sequence[Choice], voters: int) -> Chart:
     accuracy = np.array([choice.result.accuracy for choice in choices])
     low, high = np.array([choice.result.accuracy_interval for choice in choices]).T
-    traces = labelled_bars(accuracy, low, high, list(map(percent, accuracy)), MITIGATED)
+    dots = {"type": "scatter", "mode": "markers+text", "x": accuracy, "y": np.arange(len(choices))}
+    dots |= {
+        "text": list(map(percent, accuracy)),
+        "textposition": "top center",
+        "cliponaxis": False,
+    }
+    dots |= {"marker": {"color": MITIGATED, "size": 11}, "error_x": whiskers(accuracy, low, high)}
     names = [f"{own.name}<br>accepted by {own.accepted_by} of {voters}" for own in choices]
-    layout = {"xaxis": _share_axis("Accuracy on unseen rows"), "yaxis": named_rows(names)}
+    layout = {
+        "xaxis": titled("Accuracy on unseen rows", tickformat=".1~%", nticks=5),
+        "yaxis": named_rows(names),
+    }
     everything, agreed = choices[0], choices[-1]
     sentence = (
         f"With every column the model is right {percent(everything.result.accuracy)} of the time"
@@ -74,5 +82,5 @@ def price_chart(shared: Sequence[str], choices: Sequence[Choice], voters: int) -
             ],
         }
     )
-    chart = figure(traces, 80 + 52 * len(choices), **layout)
+    chart = figure([dots | {"hoverinfo": "skip"}], 80 + 52 * len(choices), **layout)
     return Chart("What agreement costs", sentence + ".", chart, table)

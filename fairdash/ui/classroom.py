@@ -59,7 +59,7 @@ def show_invitation(room: Room) -> None:
         how = "Participants open the link, or type the code under Learn, Join a vote."
         if is_loopback(urlsplit(links[0]).hostname or ""):
             how = "Only this machine can join. For a class, start with `fairdash --host 0.0.0.0`."
-        st.caption(f"{how} Closing erases the votes; so does waiting {HOURS_OPEN} hours.")
+        st.caption(f"{how} The room closes by itself {HOURS_OPEN} hours after opening.")
 
 
 @st.fragment(run_every=LOOK_EVERY)
@@ -87,7 +87,8 @@ def show_result(analysis: Analysis, room: Room, ballots: list[Ballot]) -> None:
     with right:
         show_chart(price, "price")
     assert price.table is not None
-    show_table(price.table, "accepted-sets")
+    wide = {"Leaves out": st.column_config.TextColumn(width="large")}
+    show_table(price.table, "accepted-sets", column_config=wide)
     note = (
         "Someone accepts a set if they accept every column in it. Each set trains the study's "
         "model with no mitigator. Whiskers are 95% intervals; a room is no random sample of the "

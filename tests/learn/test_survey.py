@@ -70,8 +70,8 @@ def test_german_credit_is_set_beside_the_printed_figures(monkeypatch):
     assert repeat.folds_fixed() == 10
     assert reliance_table(repeat)["Rank, printed"].tolist() == ["15.0", "17.6", "11.0", "14.1"]
     assert [claim.agrees for claim in claims(repeat)] == [False, False, False]
+    assert len(differences_chart(repeat, sex).table) == 16
 
     monkeypatch.setattr(repeating, "offload", None)  # The next visitor trains nothing.
-    assert len(differences_chart(repeat_of("german"), sex).table) == 16
     printed = accuracy_chart([repeat_of("german")]).table["Printed"].dropna()
     assert printed.tolist() == [0.71, 0.69] * 2

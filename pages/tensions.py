@@ -1,11 +1,13 @@
 """What cannot be had together: notions, privacy, and likeness between individuals."""
 
+from functools import partial
+
 import streamlit as st
 
 from fairdash.ui import state
 from fairdash.ui.drivers import open_tab
 from fairdash.ui.privacy import show_limit, show_price
-from fairdash.ui.tensions import show_notions, show_strength
+from fairdash.ui.tensions import or_what_it_needs, show_notions, show_strength
 
 VIEWS = {
     "Notion against notion": show_notions,
@@ -19,4 +21,5 @@ analysis = state.analysis()
 st.header("Tensions", anchor=False)
 st.caption("Some aims cannot be had together. See which, on your data, and what each one costs.")
 
-open_tab(VIEWS, "tension-view", analysis)
+views = {name: partial(or_what_it_needs, show) for name, show in VIEWS.items()}
+open_tab(views, "tension-view", analysis)

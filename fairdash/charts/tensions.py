@@ -14,11 +14,12 @@ from fairdash.charts.style import ALERT, BAND, GROUPS, MITIGATED, SYMBOLS, WHISK
 from fairdash.learn.compromise import Question, Rule
 from fairdash.learn.impossibility import EXCEPTIONS, conflicting, forced, rates_of, ways_out
 from fairdash.learn.strengths import Measures
-from fairdash.notions import NOTIONS, Counts, Finding
+from fairdash.notions import NOTIONS, Counts, Finding, assess_counts
 from fairdash.notions.counts import BASE_RATE
 from fairdash.words import listed, percent, points
 
 NOTION_COLOURS = (MITIGATED, GROUPS[6], GROUPS[7])
+PARITY = "statistical_parity"
 PATTERNS = ("", "/", ".")
 DEEDS = {
     "tpr": "finds {} of the true cases",
@@ -35,6 +36,11 @@ INDIVIDUALS = {
 
 def level(counts: Counts) -> bool:
     return bool(np.ptp(BASE_RATE(counts)) < 1e-9)
+
+
+def _perfect(counts: Counts) -> Counts:
+    """The outcomes as if they were decisions, so that their gap can be tested."""
+    return Counts(n=counts.n, selected=counts.tp + counts.fn)
 
 
 def ruling(question: Question, counts: Counts) -> tuple[str, str]:
@@ -66,6 +72,8 @@ def ruling(question: Question, counts: Counts) -> tuple[str, str]:
         )
     exits = listed((EXCEPTIONS[key] for key in ways_out(rates)), last="or")
     out = f"The only exception is a rule that {exits}." if exits else "No rule is an exception."
+    if assess_counts(question.pair, _perfect(counts), notions=[PARITY]).findings[PARITY].low == 0:
+        out += " With this many people, the difference in outcome rates may itself be chance."
     return f"These cannot all hold exactly, because {differ}.", f"{why} {out}"
 
 

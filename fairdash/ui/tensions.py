@@ -1,5 +1,6 @@
 """The Tensions page's views of notions against each other, and of groups against individuals."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -13,6 +14,7 @@ from fairdash.charts.tensions import (
     strength_charts,
     strength_ruling,
 )
+from fairdash.errors import InputError
 from fairdash.learn.compromise import Pair, Question, as_it_is, best_for, comparable, pair_counts
 from fairdash.learn.impossibility import FAMILIES
 from fairdash.learn.strengths import STRENGTHS, by_strength, dials
@@ -26,6 +28,14 @@ from fairdash.words import percent
 
 CLOSED = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 FIRST_NOTIONS = ("equalized_odds", "conditional_use_accuracy_equality")
+
+
+def or_what_it_needs(show: Callable[[Analysis], None], analysis: Analysis) -> None:
+    """A view that cannot apply to this study is no error."""
+    try:
+        show(analysis)
+    except InputError as need:
+        st.info(escape(need), icon=":material/info:")
 
 
 def show_answer(text: str) -> None:
@@ -126,7 +136,9 @@ def show_strength(analysis: Analysis) -> None:
         analysis = analysis.varied(epsilon=None)
     names = {entry.key: entry.name for entry in dials(analysis)}
     left, right = st.columns(2, gap="medium")
-    key = left.selectbox("Mitigator, alone", list(names), format_func=names.get, key="tension-dial")
+    key = left.selectbox(
+        "Mitigator, alone", list(names), format_func=names.__getitem__, key="tension-dial"
+    )
     at = right.select_slider(
         "Strength", STRENGTHS[1:], 1.0, "{:.0%}".format, key="tension-strength"
     )

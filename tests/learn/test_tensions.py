@@ -155,9 +155,10 @@ def test_the_page_from_conflict_to_none_and_on_to_private_training(monkeypatch):
     app.button("privacy-on").click()
     analysis = opened(app, "What privacy costs").session_state.visitor.analysis
     assert (analysis.study.epsilon, analysis.study.roles.drop) == (1.0, ("id",))
-    runs = privacy.privacy_runs(privacy.plain_logistic(analysis))["all", "accuracy"]
-    assert runs[1.0].iloc[0] == analysis.assessment.accuracy != runs[1.0].iloc[1]
-    assert not opened(app, "Groups against individuals").error
+    gap = analysis.study.notion
+    runs = privacy.privacy_runs(privacy.plain_logistic(analysis))["all", "gap"]
+    assert runs[1.0].iloc[0] == analysis.assess(gap).findings[gap].gap != runs[1.0].iloc[1]
+    assert "The groups come closer" in opened(app, "Groups against individuals").subheader[0].value
 
 
 @pytest.mark.parametrize(
@@ -173,4 +174,4 @@ def test_an_audit_is_told_what_each_view_needs(roles, view, needs):
     frame = people(300).assign(offer=lambda f: np.where(f["skill"] > 0, "yes", "no"))
     study = Study(roles=Roles(("group",), positive=("yes",), decision="offer", **roles))
     app = app_test("tensions", upload=("a.csv", frame.to_csv(index=False).encode()), study=study)
-    assert any(needs in text.value for text in (*opened(app, view).main.info, *app.main.error))
+    assert any(needs in text.value for text in opened(app, view).main.info)

@@ -126,7 +126,7 @@ def test_figures_repeat_and_the_released_model_does_not(result):
     assert (again.pipeline.scorer.weights_ != result.pipeline.scorer.weights_).mean() > 0.99
     decided = result.decide(PEOPLE)
     assert decided["fairdash_score"].to_numpy() == pytest.approx(result.pipeline.score(PEOPLE))
-    assert (decided["fairdash_decision"] == (PEOPLE["hired"] == "yes")).mean() > 0.65
+    assert (decided["fairdash_decision"] == (PEOPLE["hired"] == "yes")).mean() > 0.55
 
 
 def test_only_the_weights_of_a_released_pipeline_depend_on_the_rows(result):

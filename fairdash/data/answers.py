@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairdash.data.guessing import guess_positive
+from fairdash.data.guessing import YES, guess_positive
 from fairdash.data.matching import as_categories, is_missing_marker, match_key
 from fairdash.data.roles import Roles
 from fairdash.errors import InputError
@@ -87,11 +87,13 @@ def _positive_among(
     name: str, values: list[str], wanted: Sequence[str], others: list[str]
 ) -> tuple[str, ...]:
     keys = set(map(match_key, wanted))
-    if chosen := tuple(value for value in values if match_key(value) in keys):
-        return chosen
+    guessed = guess_positive(values)
+    if chosen := {match_key(value) for value in values} & keys:
+        if guessed and chosen <= YES:  # "Y", "1" and "TRUE" beside "yes" are no refusals
+            chosen |= YES
+        return tuple(value for value in values if match_key(value) in chosen)
     if not values or (keys and set(map(match_key, values)) <= set(map(match_key, others))):
         return ()
-    guessed = guess_positive(values)
     # A decision in other words than the label's can be guessed only if "yes" was asked for.
     agrees = not keys or set(map(match_key, guess_positive(others) or ())) == keys
     if guessed and agrees:
@@ -112,4 +114,7 @@ def _from_values(name: str, values: pd.Categorical, positive: tuple[str, ...]) -
     by_code = np.array([*(meaning.get(value, np.nan) for value in values.categories), np.nan])
     sides = (listed([f'"{v}"' for v in side], 20) or "nothing" for side in (positive, negative))
     note = "In {}, counted as positive: {}; as negative: {}.".format(name, *sides)
-    return Answers(by_code[values.codes], positive, note)
+    answers = by_code[values.codes]
+    if not negative and np.isnan(answers).any():
+        note += " A blank is missing, never a no. If it means no, fill it in the file."
+    return Answers(answers, positive, note)

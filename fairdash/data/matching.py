@@ -26,13 +26,7 @@ ALWAYS_MISSING = ("", "?", "n/a", "nan", *NULLS, *SPREADSHEET_ERRORS)
 """Keys that never name a category. "NA" is not among them: it is also Namibia."""
 MISSING_MARKERS = (
     *ALWAYS_MISSING,
-    "na",
-    "n.a",
-    "-",
-    "--",
-    "nat",
-    "0000-00-00",
-    "0000-00-00 00:00:00",
+    *("na", "n.a", "k.a", "k. a", "-", "--", "nat", "0000-00-00", "0000-00-00 00:00:00"),
 )
 """Keys that mean "no value" among numbers, dates, labels and decisions."""
 
@@ -71,6 +65,8 @@ def match_keys(texts: pa.Array) -> pa.Array:
     if pc.any(pc.match_substring(keys, ".")).as_py():
         keys = pc.replace_substring_regex(keys, r"^(-?\d+\.\d*?)0+$", r"\1")
         keys = pc.replace_substring_regex(keys, r" ?\.$", "")
+    if pc.any(pc.ends_with(keys, ",0")).as_py() or pc.any(pc.ends_with(keys, ",00")).as_py():
+        keys = pc.replace_substring_regex(keys, r"^(-?\d+),00?$", r"\1")
     if pc.any(pc.starts_with(keys, "####")).as_py():  # a column too narrow for its number
         keys = pc.replace_substring_regex(keys, "^#+$", "###")
     return keys

@@ -132,3 +132,19 @@ def test_scores_are_not_taken_for_decisions():
         audit(frame, positive=1)
     with pytest.raises(fairdash.InputError, match="--threshold"):
         audit(frame, decision=None, score="offer")
+
+
+@pytest.mark.parametrize(
+    ("answers", "positive", "selected", "said"),
+    [
+        (["yes", "Y", "TRUE", "no", "0"], "yes", 3, 'as negative: "0" and "no"'),
+        (["1,0", "1", "0,0", "unknown"], "1", 2, '"unknown"'),
+        (["1", "2", "y", "3"], "1", 1, '"y"'),
+        (["x", None], "x", 1, "A blank is missing, never a no"),
+    ],
+)
+def test_decisions_typed_several_ways(answers, positive, selected, said):
+    frame = pd.DataFrame({"sex": sorted("FM" * len(answers)), "hired": answers * 2})
+    result = fairdash.audit(frame, sensitive="sex", decision="hired", positive=positive).to_dict()
+    assert result["groups"]["F"]["selected"] == selected
+    assert said in " ".join(result["notes"])

@@ -159,6 +159,7 @@ def test_names_that_look_like_something_else(names):
         ",40,",
         "Other,declined,no",
         "?,?,?",
+        "Nonbinary,withheld,withheld",
     ],
 )
 def test_an_unusual_first_or_last_row_is_still_data(row):
@@ -171,6 +172,22 @@ def test_an_unusual_first_or_last_row_is_still_data(row):
 def test_total_and_average_can_be_answers():
     assert len(read("rating,pay\ngood,1\naverage,2\ngood,3\naverage,4\n").frame) == 4
     assert len(read("firm,sex,pay\nShell,F,1\nEsso,M,2\nTotal,Female,3\n").frame) == 3
+
+
+def test_the_margins_of_a_table_of_counts_are_not_counted_again():
+    counts = "F,yes,12\nF,no,3\nF,Total,15\nM,yes,20\nM,no,1\nM,Total,21\n"
+    table = read(f"sex,hired,n\n{counts}Total,yes,32\nTotal,no,4\nTotal,Total,36\n")
+    assert table.frame["n"].tolist() == [12, 3, 20, 1]
+    assert table.frame["hired"].cat.categories.tolist() == ["no", "yes"]
+    assert len(table.notes) == 2
+
+
+def test_an_odd_row_below_a_gap_starts_no_second_table():
+    assert len(read(CLEAN + BODY + ",,\nOther,unknown,maybe\nMale,4,no\n").frame) == 14
+
+
+def test_a_line_skipped_below_the_names_is_pointed_out():
+    assert read(SAME["units"]).notes == ('Skipped line 2 as units or headings: "years".',)
 
 
 def test_a_department_may_be_called_total():

@@ -92,6 +92,7 @@ def test_a_mark_is_settled_by_the_rest_of_the_file():
     assert read_table(b"a;b\n1.234;0,5\n2.500;1,5\n").frame["a"].tolist() == [1234, 2500]
     assert column(["1,234", "950"], ",") == [1234, 950]
     assert column(["1.234", "2.500"], ",") == [1.234, 2.5]
+    assert "with the decimal point" in read(["1.234", "2.500"], "\t").notes[0]
 
 
 @pytest.mark.parametrize(
@@ -149,8 +150,8 @@ def test_types_can_be_overridden():
 
 
 def test_matching():
-    assert {match_key(value) for value in (1, "1", 1.0, " 1.0", np.int8(1))} == {"1"}
-    assert len({match_key(value) for value in ("01", "1", "10", "1.05", "1.5", "-1")}) == 6
+    assert {match_key(value) for value in (1, "1", 1.0, " 1.0", "1,00", np.int8(1))} == {"1"}
+    assert len({match_key(value) for value in ("01", "1", "10", "1.05", "1.5", "-1", "1,000")}) == 7
     assert all(map(is_missing_marker, ["", "?", "NA", "n/a", np.nan, None, "NULL", "#REF!"]))
     assert not any(map(is_missing_marker, ["unknown", "None", 0, "no"]))
     assert as_categories(pd.Series([10.0, 2.0, 2.5])).categories.tolist() == ["2", "2.5", "10"]

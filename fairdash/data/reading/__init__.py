@@ -18,8 +18,8 @@ from fairdash.data.reading.files import load, read_bytes
 from fairdash.data.reading.frames import digest_grid, read_frame
 from fairdash.data.reading.layout import NO_ROWS
 from fairdash.data.reading.names import name_columns
-from fairdash.data.reading.rows import drop_unnamed_totals
 from fairdash.data.reading.separators import SEPARATORS
+from fairdash.data.reading.totals import drop_totals
 from fairdash.data.table import AmbiguousFile, ReadOptions, Table
 from fairdash.errors import InputError
 
@@ -60,7 +60,7 @@ def read_table(
         raise InputError(NO_ROWS)
     frame, guessed, changes = type_columns(grid, options, used)
     if grid.guessed.header is not None:  # a DataFrame's rows are all data
-        frame, totals = drop_unnamed_totals(frame)
+        frame, totals = drop_totals(frame)
         changes += totals
     sha256 = "" if isinstance(source, pd.DataFrame) else digest.hexdigest()
     digest.update(repr((options, guessed)).encode())

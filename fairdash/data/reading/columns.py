@@ -173,9 +173,11 @@ def _convert(
         raise _doubt(name, cells, found, grid)
     values = reading.first if choice == next(iter(CONVENTIONS[option])) else reading.second
     changes = found.changes
-    if choice != "." or matches(cells.texts.take(reading.doubtful), ",").any():
+    by_custom = clues[:3] == [None] * 3 and grid.guessed.separator != ","
+    if by_custom or choice != "." or matches(cells.texts.take(reading.doubtful), ",").any():
         text = f'Read "{name}" with the {CONVENTIONS[option][choice]}.'
-        changes = [*changes, Change(text, int(cells.counts[reading.doubtful].sum()), name)]
+        rows = int(cells.counts[reading.doubtful].sum())
+        changes = [*changes, Change(text, rows, name, important=by_custom)]
     return values[cells.codes], changes
 
 

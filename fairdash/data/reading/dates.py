@@ -26,7 +26,7 @@ FIRST_YEAR_OF_TWO_DIGITS = 1940
 
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 PART = r"\d{1,4}|\pL{3,10}"
-BETWEEN = r"(?:st|nd|rd|th)?(?:[-/]|\. ?|,? (?:de |of )?|年|月)"
+BETWEEN = r"(?:st|nd|rd|th|er)?(?:[-/]|\. ?|,? (?:de |of )?|年|月)"
 TIME = (
     r"(?:(?:t|,? |:)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?"
     r" ?(?P<half>[ap]m)? ?(?:z|utc|[a-z]{2,3}t)? ?(?:(?P<hours>[-+]\d\d??):?(?P<minutes>\d\d)?)?)?"

@@ -22,7 +22,11 @@ UNIT = re.compile(
     r"|text|string|int|integer|float|number|numeric|date|bool|boolean|y/n|yes/no|m/f|0/1"
 )
 CODE = re.compile(r"[a-z]{1,3}[ _.]?\d+[\d_.]*|(column|col|field|var|unnamed:)[ _]?\d+")
-NO_ANSWER = {*MISSING_MARKERS, ".", "unknown", "missing", "none", "refused", "pending", "tbd"}
+NO_ANSWER = {
+    *MISSING_MARKERS,
+    *(".", "unknown", "missing", "none", "refused", "pending", "tbd", "withheld", "declined"),
+    *("undisclosed", "not given", "not stated", "prefer not to say", "k.a.", "k. a.", "unbekannt"),
+}
 RULE = re.compile(r"[-=+:|_ ]*(---|===|___)[-=+:|_ ]*")
 """A line drawn across the table, as database consoles print it."""
 NO_ROWS = "The file has no rows of data. It needs a line of column names with rows below it."
@@ -273,11 +277,14 @@ def _changes(header: Row, above: list[Row]) -> list[Change]:
     if not header.line:
         text = 'The file has no line of column names, so the columns are "column 1" and so on.'
         changes.append(Change(text, 0, important=True))
-    if above:
-        first = " ".join(above[0].filled)[:60]
+    if titles := [row for row in above if not 0 < header.line < row.line]:
+        first = " ".join(titles[0].filled)[:60]
         text = (
-            f"Skipped {counted(len(above), 'line')} of titles, units or headings above the data, "
-            f'from line {above[0].line}: "{first}".'
+            f"Skipped {counted(len(titles), 'line')} of titles or headings above the data, "
+            f'from line {titles[0].line}: "{first}".'
         )
-        changes.append(Change(text, len(above)))
+        changes.append(Change(text, len(titles)))
+    for row in above[len(titles) :]:  # important, since it could be a person with odd answers
+        text = f'Skipped line {row.line} as units or headings: "{" ".join(row.filled)[:60]}".'
+        changes.append(Change(text, 1, important=True))
     return changes

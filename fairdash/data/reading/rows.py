@@ -6,13 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from fairdash.data.matching import match_keys
 from fairdash.data.reading.cells import Cells, Grid, flags, matches
-from fairdash.data.reading.layout import is_rule
+from fairdash.data.reading.layout import NO_ANSWER, is_rule
 from fairdash.data.table import Change
 from fairdash.errors import InputError
 from fairdash.words import counted
@@ -146,16 +145,19 @@ def _table_below(columns: list[Cells], blank: np.ndarray) -> np.ndarray:
     size = len(columns[0])
     for gap in blank[blank >= max(size / 2, size - 2 * MOST_FOOTERS)]:
         for row in range(gap + 1, min(gap + 3, size - 1)):
-            filled = [
-                pair for pair in zip(_row(columns, row), columns, strict=True) if pair[0].strip()
-            ]
-            new = all(_is_word(cell) and column.count(cell) == 1 for cell, column in filled)
-            over_figures = any(
-                matches(column.sample(), r"\pL").mean() < 0.2 for _, column in filled
-            )
-            if len(filled) > 1 and new and over_figures:
+            if _is_new_header(_row(columns, row), columns):
                 return np.arange(gap, size)
     return np.array([], dtype=int)
+
+
+def _is_new_header(cells: list[str], columns: list[Cells]) -> bool:
+    filled = [(cell, column) for cell, column in zip(cells, columns, strict=True) if cell.strip()]
+    return (
+        len(filled) > 1
+        and all(_is_word(cell) and cell.strip().lower() not in NO_ANSWER for cell, _ in filled)
+        and all(column.count(cell) == 1 for cell, column in filled)
+        and any(matches(column.sample(), r"\pL").mean() < 0.2 for _, column in filled)
+    )
 
 
 def _subtotals(columns: list[Cells]) -> list[int]:
@@ -190,17 +192,3 @@ def _is_usual(cells: list[str], columns: list[Cells]) -> bool:
         for cell, column in zip(cells, columns, strict=True)
         if re.search(r"[^\W\d]{3}", cell)
     )
-
-
-def drop_unnamed_totals(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Change]]:
-    """A last row that holds nothing but the sums of its columns."""
-    last = frame.iloc[-1].dropna()
-    if len(frame) < 5 or len(last) == len(frame.columns) or last.empty:
-        return frame, []
-    for name, value in last.items():
-        if frame[name].dtype.kind != "f":
-            return frame, []
-        above = frame[name].iloc[:-1]
-        if (above.abs() > 0).sum() < 3 or not np.isclose(above.sum(), value, rtol=1e-4):
-            return frame, []
-    return frame.iloc[:-1], [skipped_footer([f"{value:.10g}" for value in last])]

@@ -21,6 +21,7 @@ from fairdash.study.fitting import ALL_ROWS, splits, training_rows
 from fairdash.study.keeping import kept, the_splits
 from fairdash.study.pipeline import build_private
 from fairdash.study.study import Study
+from fairdash.words import listed
 from fairdash.workers import offload
 
 EPSILONS = (0.1, 0.3, 1.0, 3.0, 10.0)
@@ -119,9 +120,12 @@ def two_data_sets(analysis: Analysis, pair: Pair) -> TwoDataSets:
     found = int(np.clip(round(PEOPLE * float(TPR(counts.map(np.sum)))), 1, PEOPLE - 1))
     spare = int(counts.fn[1]) - (PEOPLE - found)
     if counts.tp.min() < found or counts.fn[0] < PEOPLE - found or spare < 1:
+        held = zip(pair, counts.tp, counts.fn, strict=True)
         raise InputError(
-            f"This needs more than {PEOPLE} people with a positive outcome in each group, some "
-            "with a yes and some with a no. Choose other groups, or larger data."
+            f"Among people whose outcome is positive, this needs {found} with a yes and more than "
+            f"{PEOPLE - found} with a no in each group, but "
+            f"{listed(f'“{name}” has {yes:,.0f} and {no:,.0f}' for name, yes, no in held)}. "
+            "Choose other groups or data, or switch on a mitigator."
         )
     return TwoDataSets(pair, found, min(found, spare))
 

@@ -73,7 +73,7 @@ def _ask(analysis: Analysis) -> Question:
         key="tension-notions",
         persist_state="session",
     )
-    with right.container(horizontal=True, vertical_alignment="center", gap="medium", wrap=False):
+    with right.container(horizontal=True, vertical_alignment="center", gap="medium"):
         slider, pair = st.container(), choose_pair(analysis)
     today = pair_counts(analysis, pair)
     rates = " and ".join(percent(rate) for rate in BASE_RATE(today))
@@ -96,7 +96,7 @@ def show_notions(analysis: Analysis) -> None:
         return
     rules = {"As decided now": as_it_is(analysis, question)}
     answer, why = ruling(question, rules["As decided now"].assessment.counts)
-    show_answer(("Imagined: " if question.closed else "") + answer)
+    show_answer(answer + " (Imagined.)" * bool(question.closed))
     st.markdown(escape(why))
     if analysis.outcomes.score is None:
         show_chart(rules_chart(question, rules), "tension-rules")

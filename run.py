@@ -23,7 +23,7 @@ def install(requirements: str) -> None:
     print(f"Installing {requirements}. This takes a minute or two, once.", file=sys.stderr)
     if not PYTHON.exists():
         venv.create(ENVIRONMENT, with_pip=True)
-    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--no-compile", "-r", str(wanted)]
+    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "-r", str(wanted)]
     if subprocess.call(command, stdout=sys.stderr):
         sys.exit("The installation failed; pip's message is above.")
     done.write_bytes(wanted.read_bytes())

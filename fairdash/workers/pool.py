@@ -6,6 +6,7 @@ The standard library's pool can neither stop a running job nor survive a killed 
 import os
 import queue
 import signal
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,6 +23,8 @@ Result = TypeVar("Result")
 
 IDLE_SECONDS = 60
 """After this long without a job, a worker lets go of what it remembers."""
+GRACE_SECONDS = 1.5
+"""A superseded job that ends this soon is let run out, since a new worker takes longer to start."""
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -77,6 +80,15 @@ class _Worker:
                 return kind, content
             report(*content)
 
+    def runs_out(self) -> bool:
+        """Whether the job at hand ends within the grace period. Its result is thrown away."""
+        end = time.monotonic() + GRACE_SECONDS
+        with suppress(EOFError, OSError):
+            while (left := end - time.monotonic()) > 0 and self.connection.poll(left):
+                if self.connection.recv()[0] != "progress":
+                    return True
+        return False
+
     def stop(self) -> None:
         self.process.terminate()
         self.process.join()
@@ -101,13 +113,12 @@ class ProcessPool:
                 self.workers.add(worker := _Worker())
             kind, content = worker.run(work, args)
         except BaseException as problem:
-            # Superseded or dead: either way this job must not go on.
-            worker = self._stop(worker)
+            # Superseded or dead: either way the visitor waits no longer.
+            threading.Thread(target=self._recall, args=(worker,), daemon=True).start()
             if isinstance(problem, EOFError | ConnectionError):
                 raise InputError(STOPPED) from problem
             raise
-        finally:
-            self._idle.put(worker)
+        self._idle.put(worker)
         if kind == "error":
             raise InputError(STOPPED) if isinstance(content, MemoryError) else content
         return content
@@ -117,6 +128,12 @@ class ProcessPool:
             with suppress(queue.Empty):
                 return self._idle.get(timeout=REPORT_EVERY)
             report()
+
+    def _recall(self, worker: _Worker | None) -> None:
+        if worker is not None and not worker.runs_out():
+            self._stop(worker)
+            worker = None
+        self._idle.put(worker)
 
     def _stop(self, worker: _Worker | None) -> None:
         if worker in self.workers:

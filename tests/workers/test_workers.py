@@ -60,15 +60,17 @@ def test_running_out_of_memory_is_a_message(pool):
         pool.run(bytearray, 2**62)
 
 
-def test_a_superseded_job_is_stopped(pool):
+@pytest.mark.parametrize(("seconds", "grace", "survives"), [(600, 0.1, False), (0.3, 60, True)])
+def test_a_superseded_job_is_stopped_unless_nearly_done(monkeypatch, seconds, grace, survives):
     def cancel(share, text):
         raise Cancelled
 
-    worker = pool.run(os.getpid)
-    with watching(cancel), pytest.raises(Cancelled):
-        pool.run(time.sleep, 600)
-    assert not psutil.pid_exists(worker)
-    assert pool.run(os.getpid) != worker
+    monkeypatch.setattr("fairdash.workers.pool.GRACE_SECONDS", grace)
+    with closing(ProcessPool(1)) as pool:
+        worker = pool.run(os.getpid)
+        with watching(cancel), pytest.raises(Cancelled):
+            pool.run(time.sleep, seconds)
+        assert (pool.run(os.getpid) == worker) == psutil.pid_exists(worker) == survives
 
 
 def test_the_pool_is_bounded(pool):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -21,7 +21,7 @@ from fairdash.study.saving import load_study
 from fairdash.study.study import Step, Study
 from fairdash.tasks.kinds import completed
 
-Source = str | Path | bytes | pd.DataFrame
+Source: TypeAlias = str | Path | bytes | pd.DataFrame
 
 
 def build_analysis(source: Source, options: Mapping[str, Any], stream: bool = False) -> Analysis:

@@ -1,5 +1,6 @@
 """Reads a text or Parquet file part by part, so that it need not fit in memory."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -62,10 +63,10 @@ def _texts(path: Path, encoding: str) -> Iterator[bytes]:
     """Runs of whole rows in UTF-8. The last is long enough to hold any footer."""
     size = path.stat().st_size
     try:
-        with path.open(encoding=encoding, newline="") as file:
+        with path.open("rb") as raw, io.TextIOWrapper(raw, encoding, newline="") as file:
 
             def more() -> bytes:
-                report(file.buffer.tell() / size, COUNTING)
+                report(raw.tell() / size, COUNTING)
                 return (file.read(blocks.BLOCK_BYTES) + file.readline(HEAD_BYTES)).encode()
 
             text = more().removeprefix("\ufeff".encode())

@@ -109,7 +109,11 @@ def _bars(
         "width": 0.34 if offset else 0.5,
         "marker": {"color": colour, "cornerradius": 3},
         "error_x": whiskers(gap, low, high),
-        "hovertext": [f"{plain(_pair(f))}<br>95% interval: {plain(interval(f))}" for f in row],
+        "hovertext": [
+            f"{plain(_pair(f))}<br>95% interval: {plain(interval(f))}"
+            f"<br>Tolerance: {plain(f.written(f.tolerance))}"
+            for f in row
+        ],
         "hoverinfo": "text",
     }
     labels = {"type": "scatter", "mode": "text", "x": high + 0.02, "y": places, "hoverinfo": "skip"}

@@ -57,7 +57,7 @@ def _named(shown: Figure) -> str:
 
 
 def _format(shown: Figure) -> str:
-    return ",.4~r" if shown.unit == "amount" else ".1~%"
+    return ",.4~r" if shown.unit == "amount" else ".3~p"
 
 
 def _trace(name: str, shown: Sequence[Standing], marker: dict[str, Any]) -> dict[str, Any]:

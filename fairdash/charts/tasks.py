@@ -129,6 +129,7 @@ def segments_chart(analysis: Analysis, title: str) -> Chart:
             "x": ticks,
             "y": counts[:, review.groups.index.get_loc(group)] / counts.sum(1),
             "texttemplate": "%{y:.0%}",
+            "textfont": {"color": "black"},
             "marker": {
                 "color": colour,
                 "pattern": {"shape": shape, "solidity": 0.04, "fillmode": "overlay"},

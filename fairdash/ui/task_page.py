@@ -132,8 +132,25 @@ def show_details(desk: Desk, rows_title: str, rows_name: str) -> None:
     if (fold := folded("How this was measured", f"{key}-measured")).open:
         lines = review.measured, *review_notes(analysis), *analysis.table.notes
         fold.markdown("\n".join(f"- {escape(line)}" for line in lines))
-        if key != "matching":
-            label = "Seed: another one gives other splits and draws"
-            limits = {"min_value": 0, "max_value": 2**31 - 1}
-            seed = analysis.study.seed
-            bound(fold.number_input, label, "seed", seed, lambda s: desk.update(seed=s), **limits)
+        if review.findings:
+            with fold:
+                _show_tolerance_and_seed(desk)
+
+
+def _show_tolerance_and_seed(desk: Desk) -> None:
+    study, names = desk.study(), desk.task.gaps
+    bound(
+        st.slider,
+        "Tolerance",
+        "task-tolerance",
+        study.tolerance,
+        lambda share: desk.update(tolerance=round(share, 4)),
+        max_value=0.2,
+        step=0.005,
+        format="percent",
+    )
+    findings = review_of(desk.analysis()).findings.items()
+    allowed = (f"{names[key]}: {found.written(found.tolerance)}." for key, found in findings)
+    st.caption(escape(f"The gaps that this tolerates. {' '.join(allowed)}"))
+    label, limits = "Seed: another gives other draws", {"min_value": 0, "max_value": 2**31 - 1}
+    bound(st.number_input, label, "task-seed", study.seed, lambda s: desk.update(seed=s), **limits)

@@ -21,7 +21,7 @@ from fairdash.ui.task_state import Desk
 from fairdash.ui.text import escape
 from fairdash.ui.widgets import bound, folded
 
-NO_SCORE = "A model of the outcome"
+NO_SCORE = "A model's predictions"
 
 
 def show_task_sidebar(desk: Desk) -> None:
@@ -85,15 +85,24 @@ def _role(desk: Desk, widget: Callable[..., Any], role: str, label: str, **optio
     bound(widget, label, f"{desk.task.key}-{role}", shown, save, **options)
 
 
+def _choose_column(desk: Desk, role: str, name: str) -> None:
+    changes: dict[str, Any] = {role: name or None}
+    roles = desk.study().roles
+    # A column cannot be its own true outcome, so it moves from the one role to the other.
+    if name and (other := {"score": "label", "label": "score"}.get(role)):
+        changes |= {other: None} if getattr(roles, other) == name else {}
+    desk.update_roles(**changes, **({"positive": ()} if "label" in changes else {}))
+
+
 def _show_columns(desk: Desk, frame: pd.DataFrame) -> None:
     task, names = desk.task.key, list(frame.columns)
 
     def one(role: str, label: str, numeric: bool = True, none: str = "None") -> None:
         current = getattr(desk.study().roles, role)
         fit = [n for n in names if not numeric or frame[n].dtype.kind == "f" or n == current]
-        _role(
-            desk, st.selectbox, role, label, options=[None, *fit], format_func=lambda n: n or none
-        )
+        options = {"options": ["", *fit], "format_func": lambda name: name or none}
+        save = partial(_choose_column, desk, role)
+        bound(st.selectbox, label, f"{task}-{role}", current or "", save, **options)
 
     if task == "matching":
         one("reviewer", "Reviewer", numeric=False)

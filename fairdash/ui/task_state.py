@@ -69,8 +69,6 @@ class Desk:
         self.set_study(replace(self.study(), **changes))
 
     def update_roles(self, **changes: Any) -> None:
-        if "label" in changes:
-            changes["positive"] = ()
         self.update(roles=replace(self.study().roles, **changes))
 
     def open_sample(self) -> None:

@@ -107,6 +107,15 @@ def test_every_method_for_amounts_runs_with_its_defaults(key):
     assert figures["rmse"] < figures["constant_rmse"]
 
 
+def test_the_outcome_can_become_the_amount_to_examine_and_back():
+    page = app_test("amounts")
+    page.selectbox(key="regression-score").set_value("first_year_grade").run()
+    assert page.main.subheader[0].value.startswith("The mean first")
+    assert page.selectbox(key="regression-label").value == ""
+    page.selectbox(key="regression-label").set_value("first_year_grade").run()
+    assert page.main.subheader[0].value.startswith("The mean predicted")
+
+
 def test_the_methods_page_leads_to_a_task_s_own_page():
     page = app_test("methods", sample="german")
     page.button(key="about-fairlets").click().run()

@@ -20,7 +20,7 @@ def review(analysis: Analysis) -> Review:
     assert amounts is not None
     people, name = Grouped.of(outcomes.groups, dataset.compared), roles.score or roles.label
     unit = f"in {name}"
-    tolerance = study.tolerance * SPREAD * (amounts if truth is None else truth).std()
+    tolerance = study.tolerance * SPREAD * np.std(dataset.score if truth is None else truth)
     means = people.means("mean", "mean amount", amounts)
     findings = {
         "statistical_parity": distribution_gap(amounts, people, study.tolerance),
@@ -94,10 +94,7 @@ def _errors(amounts: np.ndarray, truth: np.ndarray, worst: float) -> dict[str, F
 
 
 def _leading(findings: dict[str, Finding], errors: dict[str, Figure]) -> dict[str, Figure]:
-    meaning = (
-        "The Kolmogorov–Smirnov distance: at the amount where two groups differ most, the "
-        "difference in the share who get more."
-    )
+    meaning = "The most that two groups differ in the share above any amount (Kolmogorov–Smirnov)."
     distance, mean = findings["statistical_parity"], findings["mean_prediction"]
     return {
         "distance": Figure.of_gap("Distribution distance", distance, meaning),

@@ -125,14 +125,14 @@ def data_set_chart(analysis: Analysis, sets: TwoDataSets, swaps: int) -> Chart:
             "y": [line] * PEOPLE,
             "marker": {
                 "color": colours[name],
-                "size": 22,
+                "size": 15,
                 "symbol": np.where(places < yes, "circle", "circle-open"),
                 "line": {"width": 2, "color": colours[name]},
             },
         }
         for line, (name, yes) in enumerate(zip(sets.pair, found, strict=True))
     ]
-    ring = {"color": WHISKER, "size": 30, "symbol": "square-open", "line": {"width": 2}}
+    ring = {"color": WHISKER, "size": 22, "symbol": "square-open", "line": {"width": 2}}
     traces.append({"x": places[found[1] : found[0]], "y": [1] * swaps, "marker": ring})
     chart = figure(
         [{"type": "scatter", "mode": "markers", "hoverinfo": "skip"} | trace for trace in traces],

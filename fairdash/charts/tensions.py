@@ -132,7 +132,7 @@ def rules_chart(question: Question, rules: Mapping[str, Rule]) -> Chart:
         yaxis={"range": [len(rules) - 0.6, -0.7], "visible": False},
         shapes=[_tolerated(last.assessment.tolerance, "x", "y")],
     )
-    title = "The best that thresholds can do" if last.thresholds else "The decisions as they are"
+    title = "The best that useful thresholds do" if last.thresholds else "The decisions as they are"
     return Chart(title, _reached(last), chart, _rules_table(question, rules))
 
 

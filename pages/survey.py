@@ -40,7 +40,7 @@ st.markdown(
 chosen = st.segmented_control(
     "Data",
     list(EXPERIMENTS),
-    default="compas",
+    default=next(iter(EXPERIMENTS)),
     required=True,
     format_func=lambda key: EXPERIMENTS[key].title,
     key="survey-data",
@@ -60,7 +60,7 @@ with st.container(border=True):
     st.markdown(f"**What the survey says**  \n{agreed} of {len(checked)} statements hold here.")
     verdicts = {True: ":green-badge[✓ Holds]", False: ":orange-badge[≠ Differs]"}
     rows = [(escape(own.printed), verdicts[own.agrees], escape(own.found)) for own in checked]
-    st.table(pd.DataFrame(rows, columns=["Printed", "Here", "Figures"]), hide_index=True)
+    st.table(pd.DataFrame(rows, columns=["In short", "Here", "Figures"]), hide_index=True)
 
 with st.container(border=True):
     title = f"Table {experiment.table}: how much the model leans on each sensitive column"

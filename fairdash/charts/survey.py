@@ -56,8 +56,9 @@ def differences_chart(repeat: Repeat, contrast: Contrast) -> Chart:
                 "hoverinfo": "text",
             }
         )
-    baseline = listed(
-        f"{n} {signed(d.value)}" for n, d in zip(NOTION_KEYS, found[BASELINE], strict=True)
+    before, *after = (signed(row[0].value) for row in found.values())
+    others = listed(
+        f"{method} {text}" for method, text in zip(list(METHODS)[1:], after, strict=True)
     )
     table = pd.DataFrame(
         [
@@ -70,7 +71,7 @@ def differences_chart(repeat: Repeat, contrast: Contrast) -> Chart:
     axis = titled("Difference, in points", zeroline=True, zerolinecolor=style.WHISKER)
     return Chart(
         f"Figure {contrast.figure}: {contrast.sides}",
-        f"With no mitigator: {baseline} points.",
+        f"The share flagged (SP) differs by {before} points. After mitigation: {others}.",
         style.figure(traces, 330, yaxis=axis, xaxis={"tickangle": 0}),
         table,
     )
@@ -146,7 +147,7 @@ def accuracy_chart(repeats: Sequence[Repeat]) -> Chart:
     return Chart(
         "Figure 8: accuracy",
         f"The average change from the baseline, in points: {listed(changes)}.",
-        style.figure(traces, 360, **layout),
+        style.figure(traces, 420, **layout),
         table.drop(columns="place"),
     )
 

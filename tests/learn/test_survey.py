@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from fairdash.charts.survey import accuracy_chart, differences_chart, reliance_table
+from fairdash.charts.survey import accuracy_chart, reliance_table
 from fairdash.learn.survey import repeating
 from fairdash.learn.survey.claims import claims
 from fairdash.learn.survey.experiments import (
@@ -15,6 +15,7 @@ from fairdash.learn.survey.experiments import (
 )
 from fairdash.learn.survey.repeating import Repeat
 from fairdash.ui.state import sample_table
+from tests.driving import app_test
 
 # Accuracy, then SP, EO, PE and PP, from a run with plain scikit-learn on other folds.
 EXPECTED = {
@@ -70,7 +71,12 @@ def test_german_credit_is_set_beside_the_printed_figures(monkeypatch):
     assert repeat.folds_fixed() == 10
     assert reliance_table(repeat)["Rank, printed"].tolist() == ["15.0", "17.6", "11.0", "14.1"]
     assert [claim.agrees for claim in claims(repeat)] == [False, False, False]
-    assert len(differences_chart(repeat, sex).table) == 16
+
+    for other in ("compas", "crime"):
+        monkeypatch.delitem(EXPERIMENTS, other)
+    page = app_test("survey")
+    assert "That coding is unsound" in page.caption[0].value
+    assert len(page.get("plotly_chart")) == 3
 
     monkeypatch.setattr(repeating, "offload", None)  # The next visitor trains nothing.
     printed = accuracy_chart([repeat_of("german")]).table["Printed"].dropna()

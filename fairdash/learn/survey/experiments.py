@@ -151,4 +151,4 @@ _COMPAS = Experiment(
     ),
 )
 
-EXPERIMENTS = {experiment.sample: experiment for experiment in (_CRIME, _GERMAN, _COMPAS)}
+EXPERIMENTS = {experiment.sample: experiment for experiment in (_COMPAS, _GERMAN, _CRIME)}

@@ -73,6 +73,8 @@ def reopen(saved: Study) -> tuple[str, str]:
 
     Returns the kind of message to show, and its text.
     """
+    if saved.task != "classification":
+        return "error", f"This study is of {saved.task}. Repeat it with fairdash's option --study."
     me = state.visitor()
     table = state.table()
     if me.sample is None and me.upload and saved.reading != me.study.reading:

@@ -14,7 +14,9 @@ from fairdash.cli.commands import app
 from fairdash.mitigators.catalogue import CATALOGUE
 from fairdash.progress import watching
 from fairdash.report.script import study_script
+from fairdash.study.study import Study
 from fairdash.tasks.kinds import MADE_UP, TASKS
+from fairdash.ui.takeaway import reopen
 from tests.driving import app_test
 
 CASES = {
@@ -120,6 +122,11 @@ def test_the_methods_page_leads_to_a_task_s_own_page():
     page = app_test("methods", sample="german")
     page.button(key="about-fairlets").click().run()
     assert "Try it on the Segments page" in [button.label for button in page.main.button]
+
+
+def test_a_task_s_study_does_not_replace_the_yes_or_no_one():
+    kind, text = reopen(Study(task="matching"))
+    assert (kind, "--study" in text) == ("error", True)
 
 
 def test_amounts_are_explained():

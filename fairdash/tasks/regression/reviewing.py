@@ -17,10 +17,13 @@ SHARES = np.linspace(0.01, 0.99, 99)
 def review(analysis: Analysis) -> Review:
     dataset, outcomes, study = analysis.dataset, analysis.outcomes, analysis.study
     roles, amounts, truth = dataset.roles, outcomes.score, outcomes.label
+    # The tolerance's scale must not move with the mitigator.
+    scale = dataset.score if truth is None else truth
     assert amounts is not None
+    assert scale is not None
     people, name = Grouped.of(outcomes.groups, dataset.compared), roles.score or roles.label
     unit = f"in {name}"
-    tolerance = study.tolerance * SPREAD * np.std(dataset.score if truth is None else truth)
+    tolerance = study.tolerance * SPREAD * scale.std()
     means = people.means("mean", "mean amount", amounts)
     findings = {
         "statistical_parity": distribution_gap(amounts, people, study.tolerance),

@@ -1,6 +1,7 @@
 """A room's votes: which columns people accept, and how accurate a model is with only those."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -47,7 +48,12 @@ def support_chart(shared: Sequence[str], ballots: Sequence[Ballot], used: Collec
 def price_chart(shared: Sequence[str], choices: Sequence[Choice], voters: int) -> Chart:
     accuracy = np.array([choice.result.accuracy for choice in choices])
     low, high = np.array([choice.result.accuracy_interval for choice in choices]).T
-    dots = {"type": "scatter", "mode": "markers+text", "x": accuracy, "y": np.arange(len(choices))}
+    dots: dict[str, Any] = {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": accuracy,
+        "y": np.arange(len(choices)),
+    }
     dots |= {
         "text": list(map(percent, accuracy)),
         "textposition": "top center",
@@ -56,7 +62,7 @@ def price_chart(shared: Sequence[str], choices: Sequence[Choice], voters: int) -
     dots |= {"marker": {"color": MITIGATED, "size": 11}, "error_x": whiskers(accuracy, low, high)}
     names = [f"{own.name}<br>accepted by {own.accepted_by} of {voters}" for own in choices]
     layout = {
-        "xaxis": titled("Accuracy on unseen rows", tickformat=".1~%", nticks=5),
+        "xaxis": titled("Accuracy on unseen rows", tickformat=".1~%", nticks=3),
         "yaxis": named_rows(names),
     }
     everything, agreed = choices[0], choices[-1]

@@ -133,6 +133,7 @@ def show_columns(table: Table, dataset: Dataset | None) -> None:
         "Missing": st.column_config.NumberColumn(format="%.1f%%"),
         "Distinct": st.column_config.NumberColumn(format="localized"),
         "Distribution": st.column_config.BarChartColumn(y_min=0, y_max=1, width=140),
+        "Values": st.column_config.TextColumn(width="large"),
     }
     st.dataframe(shown, hide_index=True, column_config=formats)
     if gaps := [name for name in names if profile["missing"][name] > 0.5]:

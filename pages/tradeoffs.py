@@ -19,8 +19,8 @@ from fairdash.ui.widgets import bound, show_table
 
 analysis = state.analysis()
 
-st.header("Trade-offs")
-st.caption("What does it cost to close the gap, and which method costs least?")
+st.header("Trade-offs", anchor=False)
+st.markdown("What does it cost to close the gap, and which method costs least?")
 try:
     checked(unmitigated(analysis), wishes())
 except InputError as lack:
@@ -47,7 +47,7 @@ if settings.open:
             "Use a setting",
             "use-setting",
             next((title for title, study in studies.items() if study == analysis.study), None),
-            lambda title: title and state.set_study(studies[title]),
+            lambda title: state.set_study(studies.get(title, analysis.study)),
             options=list(studies),
             width=420,
         )
@@ -70,5 +70,4 @@ if people.open:
         show_table(gains_table(comparison), "gains-and-losses-by-method")
 if missing.open:
     with missing:
-        st.caption("“Run the slow methods too”, above, adds those that are only slow.")
         show_table(absent, "methods-not-shown")

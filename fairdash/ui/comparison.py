@@ -1,7 +1,8 @@
 """The controls and live parts of the Trade-offs page."""
 
-import time
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -13,11 +14,13 @@ from fairdash.study.planning import TOO_SLOW, Wishes
 from fairdash.study.promising import keep_gap_under
 from fairdash.study.quality import QUALITIES, Quality
 from fairdash.ui import state
+from fairdash.ui.background import Background
 from fairdash.ui.text import escape
 from fairdash.ui.widgets import bound, show_chart
+from fairdash.words import counted
 
-REDRAW_SECONDS = 1.0
-NOTHING_YET = "", None
+REDRAW_SECONDS = 1.5
+FIRST_WAIT = 0.3
 
 
 def wishes() -> Wishes:
@@ -58,12 +61,9 @@ def show_wishes(analysis: Analysis) -> None:
                 step=1.0,
                 width=170,
             )
-        for name, label in (
-            ("no_group", "Decide without the group"),
-            ("no_random", "Draw no lots"),
-            ("all_methods", "Run the slow methods too"),
-        ):
-            bound(st.toggle, label, name, getattr(now, name), lambda on, n=name: _wish(**{n: on}))
+        label = "Decide without the group"
+        bound(st.toggle, label, "no_group", now.no_group, lambda on: _wish(no_group=on))
+        bound(st.toggle, "Draw no lots", "no_random", now.no_random, lambda on: _wish(no_random=on))
 
 
 def show_promise(analysis: Analysis) -> None:
@@ -97,43 +97,50 @@ def show_promise(analysis: Analysis) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             in_use = promise.study == analysis.study
             label = "This pipeline is in use" if in_use else "Use this pipeline"
-            options = {"on_click": state.set_study, "args": (promise.study,), "disabled": in_use}
-            st.button(label, "use-promise", type="primary", **options)
+            use = partial(state.set_study, promise.study)
+            st.button(label, "use-promise", on_click=use, type="primary", disabled=in_use)
             if slow := list(promise.choice.left_out.values()).count(TOO_SLOW):
-                st.caption(f"{slow} slower methods were not searched.")
+                label = f"Search {counted(slow, 'slower method')} too"
+                st.button(label, "all_methods", on_click=_wish, kwargs={"all_methods": True})
 
 
 def live_comparison(analysis: Analysis) -> Comparison:
     """Draw the points as they come. What is finished stays cached, so stopping loses nothing."""
-    job = digest((analysis.table.fingerprint, analysis.study.with_steps(), wishes()))
-    last_job, done = st.session_state.get("compared", NOTHING_YET)
-    stopped = st.session_state.get("stopped") == job
-    chart, status = st.empty(), st.empty()
-    if not stopped or last_job != job:
-        due = time.monotonic() + REDRAW_SECONDS / 2
-        stop = None
-        for done in growing_comparison(analysis, wishes()):
-            st.session_state.compared = job, done
-            if done.waiting and time.monotonic() >= due:
-                if stop is None:
-                    row = status.container(horizontal=True, vertical_alignment="center")
-                    row.button("Stop", "stop", on_click=_set_stopped, args=(job,))
-                    stop = row.empty()
-                stop.caption(f"Now: {escape(done.waiting[0].name)}. {len(done.waiting)} to go.")
-                with chart.container():
-                    show_chart(comparison_chart(done), f"growing-{len(done.waiting)}")
-                due = time.monotonic() + REDRAW_SECONDS
-        status.empty()
-    if done.waiting:
-        label = f"Go on with the other {len(done.waiting)}"
-        status.button(label, "go-on", on_click=_set_stopped, args=(None,))
-    with chart.container():
-        _show_clickable(analysis, done)
-    return done
+    everything = replace(wishes(), all_methods=True)
+    job = digest((analysis.table.fingerprint, analysis.study.with_steps(), everything))
+    stages = partial(growing_comparison, analysis, everything)
+    last_job, work = st.session_state.get("compared", ("", None))
+    if job != last_job:
+        if work:
+            work.stop()
+        work = Background(next(stages()))
+        st.session_state.update(compared=(job, work), stopped=False)
+        work.keep_going(stages(), FIRST_WAIT)
+    shown = work.latest
+    with st.container(key="status"):
+        if shown.waiting and st.session_state.stopped:
+            label = f"Go on with the other {len(shown.waiting)}"
+            st.button(label, "go-on", on_click=st.session_state.update, kwargs={"stopped": False})
+        elif shown.waiting:
+            _show_progress(work, shown, stages)
+    _show_clickable(analysis, shown)
+    return shown
 
 
-def _set_stopped(job: str | None) -> None:
-    st.session_state.stopped = job
+@st.fragment(run_every=REDRAW_SECONDS)
+def _show_progress(
+    work: Background[Comparison], shown: Comparison, stages: Callable[[], Iterator[Comparison]]
+) -> None:
+    left = len(shown.waiting)
+    work.keep_going(stages())
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text = f"Now: {escape(shown.waiting[0].name)}. {counted(left, 'method')} to go."
+        st.progress(len(shown.sweeps) / (len(shown.sweeps) + left), text)
+        st.session_state.stopped = st.button("Stop", "stop")
+    if st.session_state.stopped:
+        work.stop()
+    if st.session_state.stopped or len(work.latest.waiting) < left:
+        st.rerun()
 
 
 def _show_clickable(analysis: Analysis, comparison: Comparison) -> None:

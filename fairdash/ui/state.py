@@ -54,8 +54,9 @@ class Visitor:
     def release(self) -> None:
         """Let go of the uploads and of all that derives from them."""
         self.upload = self.analysis = None
-        while self.fingerprints:
-            forget(self.fingerprints.pop())
+        # The fingerprints stay, so that what a job under way adds is released on departure.
+        for fingerprint in self.fingerprints:
+            forget(fingerprint)
         if self.sample is None:
             self.table, self.problem, self.tried = None, None, {}
 

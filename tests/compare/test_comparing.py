@@ -105,6 +105,8 @@ def test_the_page_on_scores_without_an_outcome(people):
     content = people(600).drop(columns="hired").to_csv(index=False).encode()
     study = Study(roles=Roles(sensitive=("group",), score="skill", threshold=0.0))
     app = app_test("tradeoffs", upload=("scores.csv", content), study=study)
+    while any(button.key == "stop" for button in app.button):
+        app.run()
     assert not app.error
     app.selectbox("use-setting").set_value("Group thresholds 80%").run()
     assert app.session_state.visitor.study.mitigators == (Step.of("threshold_optimizer", 0.8),)

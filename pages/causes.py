@@ -12,7 +12,7 @@ from fairdash.ui.navigation import link_to
 from fairdash.ui.text import escape
 from fairdash.ui.widgets import folded, show_chart, show_table
 
-st.header("Causes")
+st.header("Causes", anchor=False)
 st.markdown("Does the group itself cause the gap, and by which route?")
 analysis = state.analysis()
 try:

@@ -25,7 +25,7 @@ def ask(question: str, key: str, answers: dict, **options: Any) -> Any:
 analysis = state.analysis()
 harmful = analysis.study.roles.harmful
 
-st.header("Which notion should I use?")
+st.header("Which notion should I use?", anchor=False)
 st.markdown("Groups whose outcomes differ cannot meet every notion at once, so you have to choose.")
 
 left, right = st.columns([2, 3], border=True)

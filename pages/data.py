@@ -16,7 +16,7 @@ except InputError as error:
     # This page is where a wrong filter or type gets put right, so it opens all the same.
     problem = error
 
-st.header("My data")
+st.header("My data", anchor=False)
 st.markdown(escape(data_views.summary(table, dataset)))
 if problem:
     st.warning(escape(problem), icon=":material/warning:")

@@ -8,7 +8,7 @@ from fairdash.ui.drivers import open_tab, show_effects, show_gap_shares, show_pr
 analysis = state.analysis()
 
 st.header("Explanations", anchor=False)
-st.caption("Which columns drive the decisions, which make the gap, and which give a group away.")
+st.markdown("Which columns drive the decisions, which make the gap, and which give a group away.")
 
 views = {
     "Rankings": show_rankings,

@@ -14,7 +14,7 @@ VIEWS = {
 
 analysis = state.analysis()
 
-st.header("Groups")
+st.header("Groups", anchor=False)
 after = " These figures are after mitigation." * analysis.mitigated
 st.markdown(f"Who is affected, and does the overall figure hide anyone?{after}")
 

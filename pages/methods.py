@@ -26,7 +26,7 @@ def choose(key: str) -> None:
 
 
 def show_family(family: str, entries: list[Entry], shown: Entry) -> None:
-    label, members = st.columns([1, 4], gap="xsmall", vertical_alignment="center")
+    label, members = st.columns([2, 5], gap="xsmall", vertical_alignment="center")
     label.caption(escape(family))
     with members.container(horizontal=True, gap="xxsmall"):
         for entry in entries:
@@ -84,12 +84,12 @@ def show_method(entry: Entry) -> None:
     )
 
 
-st.header("Methods")
+st.header("Methods", anchor=False)
 st.markdown(f"What each of the {len(CATALOGUE)} mitigators does, and how well it has worked.")
 in_use = [step.key for step in state.study().stack]
 shown = CATALOGUE[st.session_state.setdefault("method-shown", [*in_use, "reweighing"][0])]
 
-left, right = st.columns(2, border=True)
+left, right = st.columns([2, 3], border=True)
 with left:
     tabs = st.tabs(list(STAGES.values()), default=STAGES[shown.stage])
     for stage, tab in zip(STAGES, tabs, strict=True):

@@ -12,7 +12,7 @@ from fairdash.ui.widgets import folded, show_table
 analysis = state.analysis()
 findings = analysis.assessment.findings
 
-st.header("Fairness notions")
+st.header("Fairness notions", anchor=False)
 st.markdown(
     f"Each notion asks for a different thing to be equal across groups. {overview(analysis)}"
 )

@@ -18,7 +18,7 @@ VIEWS = {
 analysis = state.analysis()
 
 st.header("People", anchor=False)
-st.caption("Why one person got their decision, and whether similar people get similar ones.")
+st.markdown("Why one person got their decision, and whether similar people get similar ones.")
 
 one, everyone = st.tabs(["One person", "Similar people"], key="people-view", on_change="rerun")
 with everyone if everyone.open else one:

@@ -18,8 +18,8 @@ from fairdash.words import counted
 
 analysis, sample = state.analysis(), state.visitor().sample
 
-st.header("Report and downloads")
-st.caption("What can I hand in, and how can someone repeat it?")
+st.header("Report and downloads", anchor=False)
+st.markdown("What can I hand in, and how can someone repeat it?")
 report, decisions, new_people, script, saving = st.tabs(
     ["Report", "Each person's decision", "Decide on new people", "Python script", "Save or reopen"],
     key="takeaway",

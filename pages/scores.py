@@ -32,7 +32,7 @@ def show_scores() -> None:
 
 analysis = state.analysis()
 
-st.header("Scores and thresholds")
+st.header("Scores and thresholds", anchor=False)
 st.markdown("Does a score treat the groups alike, and what would another threshold change?")
 
 if analysis.outcomes.score is None:

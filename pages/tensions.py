@@ -19,7 +19,7 @@ VIEWS = {
 analysis = state.analysis()
 
 st.header("Tensions", anchor=False)
-st.caption("Some aims cannot be had together. See which, on your data, and what each one costs.")
+st.markdown("Some aims cannot be had together. See which, on your data, and what each one costs.")
 
 views = {name: partial(or_what_it_needs, show) for name, show in VIEWS.items()}
 open_tab(views, "tension-view", analysis)

@@ -58,7 +58,7 @@ def _compared(analysis: Analysis, options: dict[str, Any]) -> Result:
     elif all(found.study != analysis.study for found in comparison.candidates):
         own = comparing.candidate(analysis, comparison.wishes.quality)
         extra["candidates"].append(_candidate_figures(own, comparison))
-    measuring = {name: options[name] for name in ("explain", "subgroups") if name in options}
+    measuring = {name: value for name, value in options.items() if name in ("explain", "subgroups")}
     figures = finished(analysis, measuring, **extra).figures
     said = [*(promise_sentences(promise) if promise else ()), *_absences(comparison)]
     result = Compared(analysis, figures | {"notes": [*said, *figures["notes"]]}, wishes, max_gap)

@@ -1,6 +1,6 @@
 """Contributions person by person: a beeswarm, one column against its values, and one person."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -90,7 +90,8 @@ def beeswarm_chart(analysis: Analysis, method: str, view: View) -> Chart:
 
 
 def feature_chart(analysis: Analysis, method: str, view: View, feature: str) -> Chart:
-    traces, across = [], {"title": {"text": plain(feature, 60)}}
+    traces: list[dict[str, Any]] = []
+    across: dict[str, Any] = {"title": {"text": plain(feature, 60)}}
     for name, colour, version in versions(analysis):
         found = viewed(version, method, view)
         column = found.rows[feature].reset_index(drop=True)

@@ -92,7 +92,7 @@ def stability_chart(analysis: Analysis, method: str, view: View) -> Chart:
 
 def _ranking_table(tables: Mapping[str, pd.DataFrame], k: int) -> pd.DataFrame:
     """Each version's pull, signed mean, rank with its range, and time in the top k."""
-    columns = {}
+    columns: dict[str, Any] = {}
     for name, table in tables.items():
         table = table.set_index("feature")
         ranks = [

@@ -39,6 +39,7 @@ def side_by_side(
     """
     lines = {}
     for name, _, version in versions(analysis):
+        score: np.ndarray | None
         if analysis.trains:
             score, chance = fold_of(version, person).pipeline.outputs(people)
         else:

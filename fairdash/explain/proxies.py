@@ -53,7 +53,8 @@ def find_proxies(features: pd.DataFrame, groups: pd.Series, seed: int = 0) -> Pr
     bins = [bin_codes(column, column, BINS) for _, column in features.items()]
     halves = list(StratifiedKFold(2, shuffle=True, random_state=seed).split(target, target))
     tested = [
-        _test(features, bins, target, *half, seed) for half in steps(halves, "Looking for proxies")
+        _test(features, bins, target, learn, test, seed)
+        for learn, test in steps(halves, "Looking for proxies")
     ]
     aucs = np.mean(tested, axis=0)
     # A chance pattern shows in both tests at once, so they count as one of half the rows. And the
@@ -62,8 +63,11 @@ def find_proxies(features: pd.DataFrame, groups: pd.Series, seed: int = 0) -> Pr
     margins = -special.ndtri(alphas / 2) * _standard_error(aucs, sizes.to_numpy() / 2)
     table = pd.DataFrame({"auc": aucs, "low": aucs - margins, "high": aucs + margins}).clip(0, 1)
     alone = table.iloc[1:].assign(feature=features.columns)
+    together, low, high = table.iloc[0]
     return Proxies(
-        *table.iloc[0],
+        together,
+        low,
+        high,
         columns=alone.sort_values("auc", ascending=False, kind="stable", ignore_index=True),
         people=len(target),
         groups=tuple(map(str, sizes.index)),
@@ -89,7 +93,7 @@ def _test(
         shares.append(share)
     inputs = np.column_stack(
         [
-            np.nan_to_num(as_numbers(features.iloc[:, j]), nan=np.finfo("f4").min)
+            np.nan_to_num(as_numbers(features.iloc[:, j]), nan=float(np.finfo("f4").min))
             if is_quantity(features.iloc[:, j])
             else shares[j][bins[j]]
             for j in np.argsort(promise)[::-1][:MOST_COLUMNS_TOGETHER]

@@ -54,7 +54,7 @@ def smallest_flip(
         flips = np.flatnonzero((chances >= 0.5) != was_positive)
         if not len(flips):
             return None
-        best = flips[sum(cost[plans[flips, j]] for j, cost in enumerate(costs)).argmin()]
+        best = flips[np.argmin(sum(cost[plans[flips, j]] for j, cost in enumerate(costs)))]
         changed = tuple(names[j] for j in np.flatnonzero(plans[best]))
         return plans[best], Flip(people.iloc[[best]], changed, float(chances[best]))
 

@@ -27,7 +27,7 @@ class _Declared(BaseEstimator, ABC):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        dataclass(cls, eq=False, repr=False, kw_only=True)  # type: ignore[call-overload]
+        dataclass(cls, eq=False, repr=False, kw_only=True)
 
 
 class Mitigator(_Declared):

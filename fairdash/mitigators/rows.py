@@ -124,8 +124,8 @@ def chances_of(estimator: Any, rows: Rows) -> np.ndarray:
 
 def strata_of(groups: np.ndarray, y: np.ndarray | None) -> np.ndarray:
     """One number for each group and label. Amounts do not stratify."""
-    binary = y is not None and np.isin(y, (0, 1)).all()
-    return 2 * groups.astype(np.intp) + (y if binary else 0)
+    label = y if y is not None and np.isin(y, (0, 1)).all() else 0
+    return 2 * groups.astype(np.intp) + label
 
 
 def unseen_scores(fitted: Any, rows: Rows, seed: int) -> np.ndarray:

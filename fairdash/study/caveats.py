@@ -66,7 +66,7 @@ def _shortfalls(analysis: Analysis, key: str, step: Step) -> Iterator[str]:
     if step.entry.constrains and after.unit == "points" and after.gap > allowed + MISSED_BY:
         chance = "" if after.low > allowed else " Chance alone could explain the difference."
         yield (
-            f"{step.entry.name} aimed at a {name} gap of {points(allowed)}, and on unseen rows "
+            f"{step.entry.name} aimed at a gap of {points(allowed)} in {name}, and on unseen rows "
             f"it is {points(after.gap)}.{chance}"
         )
     rates = NOTIONS[key].rates
@@ -100,7 +100,7 @@ def method_notes(analysis: Analysis) -> tuple[str, ...]:
     notes += [note for layer in analysis.folds[0].pipeline.mitigators() for note in layer.notes_]
     if study.task == "classification" and (chances := analysis.outcomes.decision % 1).any():
         notes.append(
-            f"Lots are drawn for {counted(np.count_nonzero(chances), 'person', 'people')}; "
+            f"Lots are drawn for {counted((chances > 0).sum(), 'person', 'people')}; "
             "the figures are what to expect on average."
         )
     groups = analysis.dataset.groups

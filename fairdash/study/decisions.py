@@ -80,7 +80,8 @@ def _read_alike(
     """The source with the study's column types, and its name for each of the study's columns."""
     if first.options.header == 0 and reading.header is None:
         reading = replace(reading, header=0)
-    table, names = read_table(source, reading, used=()), {}
+    table = read_table(source, reading, used=())
+    names: dict[str, str] = {}
     for name in first.frame.columns:
         try:
             found = find_column(table.frame.columns, name)

@@ -40,7 +40,7 @@ def source_of(analysis: Analysis, of: Literal["chance", "score"]) -> Analysis:
     if of == "chance" or last is None:
         return analysis
     scoring = analysis.with_study(analysis.study.without_step(last.key))
-    return scoring if np.array_equal(scoring.outcomes.score, analysis.outcomes.score) else analysis
+    return scoring if np.all(scoring.outcomes.score == analysis.outcomes.score) else analysis
 
 
 def viewed(analysis: Analysis, method: str, view: View, draw: int = 0) -> Explanation:

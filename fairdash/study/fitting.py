@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fairdash.errors import InputError
+from fairdash.mitigators.base import PostProcessor
 from fairdash.mitigators.rows import Rows, fit_on, strata_of, unseen_scores
 from fairdash.models.splits import Split, folds, hold_out
 from fairdash.progress import steps
@@ -85,7 +86,7 @@ def tuning_scores(analysis: "Analysis", split: int) -> np.ndarray:
 
 
 @kept(the_pipeline)
-def _post_processor(analysis: "Analysis", split: int) -> object:
+def _post_processor(analysis: "Analysis", split: int) -> PostProcessor | None:
     step = analysis.study.deciding_step
     if step is None:
         return None

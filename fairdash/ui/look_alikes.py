@@ -75,7 +75,8 @@ def show_neighbours(analysis: Analysis, person: int) -> None:
 
 @fragment
 def show_individual_notions(analysis: Analysis) -> None:
-    weights, of = chosen_weights(analysis), "decision"
+    weights = chosen_weights(analysis)
+    of: Any = "decision"
     cards, controls = st.container(), st.container()
     with controls:
         if analysis.outcomes.score is not None:

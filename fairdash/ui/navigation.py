@@ -1,7 +1,6 @@
 """The menu, arranged by the user's question."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import streamlit as st
 
@@ -59,12 +58,10 @@ LINKS = {link.name: link for links in MENU.values() for link in links}
 
 def current_page() -> tuple[st.Page, Link]:
     pages = {
-        section: [
-            st.Page(link.script, title=link.title) for link in links if Path(link.script).exists()
-        ]
+        section: [st.Page(link.script, title=link.title) for link in links]
         for section, links in MENU.items()
     }
-    page = st.navigation({k: v for k, v in pages.items() if v}, position="top")
+    page = st.navigation(pages, position="top")
     return page, next(link for link in LINKS.values() if link.title == page.title)
 
 

@@ -27,7 +27,7 @@ MIDDLEWARE = [Middleware(AccessGate)]
 
 def keep_data_here() -> None:
     # Streamlit asks the internet for this machine's address when a foreign page knocks.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     # Starlette would spool an upload of over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize
 

@@ -36,7 +36,7 @@ def _choices(analysis: Analysis, name: str) -> dict[str, Any]:
 
 def _field(analysis: Analysis, column: pd.Series, key: str) -> object:
     name, value = str(column.name), None if column.isna().iloc[0] else column.iloc[0]
-    options = {"label": escape(name), "key": key}
+    options: dict[str, Any] = {"label": escape(name), "key": key}
     if column.dtype.kind == "M":
         span = {"min_value": pd.Timestamp.min.ceil("D"), "max_value": pd.Timestamp.max.floor("D")}
         day = st.date_input(value=value, **span, **options)

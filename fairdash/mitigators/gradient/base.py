@@ -73,7 +73,8 @@ class GradientMitigator(Mitigator):
         self.width_ = padded_size(len(self.encoder_.sources_), LEAST_WIDTH)
         self.slots_ = padded_size(len(rows.group_names), LEAST_SLOTS)
         amounts = self.task == "regression"
-        self.centre_, self.scale_ = (rows.y.mean(), rows.y.std() or 1.0) if amounts else (0, 1)
+        self.centre_: float = rows.y.mean() if amounts else 0.0
+        self.scale_: float = (rows.y.std() or 1.0) if amounts else 1.0
         # Starting at the base rate saves a rare outcome from using up the steps to get there.
         self.prior_ = 0.0 if amounts else logit((rows.y.sum() + 0.5) / (len(rows) + 1))
 

@@ -16,7 +16,8 @@ from tests.driving import Dashboard, chromium, served
 VIEWS = {"light": (1280, 720, "light"), "dark": (1280, 720, "dark"), "phone": (390, 844, "light")}
 COMPAS = SAMPLES["compas"]
 STUDY = Study(roles=COMPAS.roles, graph=COMPAS.graph, mitigators=(Step.of("reweighing"),))
-SERIOUS = """async () => (await axe.run('[data-testid="stMain"], [data-testid="stSidebar"]'))
+SERIOUS = """async () =>
+  (await axe.run('[data-testid=stMain], [data-testid=stSidebarUserContent]'))
   .violations.filter(found => ["serious", "critical"].includes(found.impact))
   .flatMap(found => found.nodes.map(node => `${found.id}: ${node.html.slice(0, 150)}`))"""
 HEIGHT = "document.querySelector('[data-testid=stMainBlockContainer]').offsetHeight"

@@ -5,25 +5,15 @@ column for fairdash and text for the peers.
 """
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 import pandas as pd
 from fairlearn import metrics
-from sklearn.metrics import accuracy_score, precision_score
 
 from benchmarks.peers import peer_seconds
 from benchmarks.ratio import Ratio, seconds
+from benchmarks.toggle import RATES
 from fairdash.notions import Outcomes, assess
-
-METRICS = {
-    "selection": metrics.selection_rate,
-    "tpr": metrics.true_positive_rate,
-    "fpr": metrics.false_positive_rate,
-    "ppv": precision_score,
-    "npv": partial(precision_score, pos_label=0),
-    "accuracy": accuracy_score,
-}
 
 
 def aequitas(groups: np.ndarray, decision: np.ndarray, label: np.ndarray) -> Callable[[], object]:
@@ -44,7 +34,7 @@ def run(rows: int = 1_000_000) -> list[Ratio]:
 
     def fairlearn() -> object:
         return metrics.MetricFrame(
-            metrics=METRICS, y_true=label, y_pred=decision, sensitive_features=groups
+            metrics=RATES, y_true=label, y_pred=decision, sensitive_features=groups
         ).difference()
 
     job, ours = f"Count-based notions, {rows:,} rows", seconds(lambda: assess(outcomes), 7)

@@ -53,7 +53,6 @@ class Effects:
     group: str
     reference: str
     people: int
-    reference_people: int
     paths: Paths
     observed: Estimate = Estimate()
     total: Estimate = Estimate()
@@ -108,7 +107,7 @@ def estimate_effects(
                     found["indirect"] = contrast.estimate(contrast.total - direct)
             else:
                 found |= {"direct": total, "indirect": Estimate(0.0, 0.0, 0.0)}
-    return Effects(group, reference, sizes[0], sizes[1], paths, notes=tuple(notes), **found)
+    return Effects(group, reference, sizes[0], paths, notes=tuple(notes), **found)
 
 
 def _observed(inside: np.ndarray, base: np.ndarray) -> Estimate:

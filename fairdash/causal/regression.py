@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-from fairdash.models.encoding import as_numbers, is_text
+from fairdash.data.kinds import as_numbers, is_text
 from fairdash.models.splits import Split
 from fairdash.progress import steps
 

@@ -9,8 +9,8 @@ from fairdash.charts.chart import Chart
 from fairdash.charts.drivers import SHOWN, UNITS, feature_axis, feature_bars
 from fairdash.charts.gaps import versions
 from fairdash.charts.style import BASELINE, figure, plain
+from fairdash.data.kinds import as_numbers, is_quantity
 from fairdash.data.matching import as_text
-from fairdash.explain.pool import as_numbers, is_quantity
 from fairdash.explain.similarity import percentiles
 from fairdash.notions.tally import MISSING
 from fairdash.study.analysis import Analysis

@@ -35,6 +35,7 @@ MAIN_NOTIONS = (
 )
 SHORT_VERDICTS = {"gap": "gap", "within": "within", "unsure": "unsure", "undefined": ""}
 MOST_BARS = 12
+IN_POINTS = {"ticksuffix": " points", "showticksuffix": "last"}
 
 Sides = Mapping[str, tuple[str, Assessment]]
 """One or two results to draw side by side: each one's name, colour and findings."""
@@ -68,7 +69,8 @@ def gap_bars(shown: Sides, keys: Sequence[str], study: Study, height: int) -> go
     band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "x0": 0, "layer": "below"}
     band |= {"x1": 100 * study.tolerance, "fillcolor": BAND, "line": {"width": 0}}
     layout = {
-        "xaxis": {"range": [0, 1.3 * widest], "ticksuffix": " points", "nticks": 5},
+        "xaxis": {"range": [0, 1.2 * widest], "nticks": 5, "tickangle": 0} | IN_POINTS,
+        "margin": {"l": 8, "r": 48, "t": 8, "b": 8},
         "yaxis": {
             "tickvals": list(range(len(keys))),
             "ticktext": [_tick(NOTIONS[key], key == study.notion) for key in keys],

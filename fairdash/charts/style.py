@@ -11,14 +11,13 @@ from fairdash.data.dataset import Dataset
 
 BASELINE = "#a9b1bd"
 MITIGATED = "#6f88f5"
-WHISKER = "#667085"
+WHISKER = "#737d91"
 ALERT = "#d55e00"
 CALM = "#009e73"
 BAND = "rgba(0, 158, 115, 0.13)"
 GROUPS = ("#e69f00", "#2b9fd8", "#cc79a7", "#009e73", "#d55e00", "#8a6fdf", "#a89b19", "#9c6644")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star", "hexagon", "bowtie")
 VERDICT_SIGNS = {"gap": "▲", "within": "✓", "unsure": "?", "undefined": "–"}
-VERDICT_COLOURS = {"gap": ALERT, "within": CALM, "unsure": BASELINE, "undefined": BASELINE}
 
 
 def plain(text: object, most: int = 200) -> str:

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from fairdash.explain.pool import as_numbers, is_quantity, value_codes
+from fairdash.data.kinds import as_numbers, is_quantity
+from fairdash.explain.pool import value_codes
 
 
 def association(first: pd.Series, second: pd.Series) -> float:

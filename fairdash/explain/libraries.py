@@ -6,17 +6,9 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
+from fairdash.data.kinds import as_numbers, is_quantity
 from fairdash.explain.explanation import Explanation
-from fairdash.explain.pool import (
-    Pipeline,
-    as_numbers,
-    assembled,
-    at_most,
-    is_quantity,
-    stacked,
-    used_mask,
-    value_codes,
-)
+from fairdash.explain.pool import Pipeline, assembled, at_most, stacked, used_mask, value_codes
 
 MOST_COLUMNS = 40
 """Past this the libraries take minutes, so callers name the columns that matter most."""

@@ -11,16 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
+from fairdash.data.kinds import as_numbers, is_quantity
 from fairdash.explain.explanation import Explanation
-from fairdash.explain.pool import (
-    as_numbers,
-    assembled,
-    at_most,
-    bin_codes,
-    is_quantity,
-    stacked,
-    used_mask,
-)
+from fairdash.explain.pool import assembled, at_most, bin_codes, stacked, used_mask
 
 # These three are lime's defaults. The kernel's width is this times the root of the column count.
 SAMPLES = 5000

@@ -5,19 +5,10 @@ from collections.abc import Callable, Collection
 import numpy as np
 import pandas as pd
 
+from fairdash.data.kinds import as_numbers, is_quantity
+
 Pipeline = Callable[[pd.DataFrame], np.ndarray]
 """From people, in the user's own columns, to one number each."""
-
-
-def is_quantity(column: pd.Series) -> bool:
-    """Whether the column holds numbers or dates."""
-    return column.dtype.kind in "iufM"
-
-
-def as_numbers(column: pd.Series) -> np.ndarray:
-    if column.dtype.kind == "M":
-        return np.where(column.isna(), np.nan, column.dt.as_unit("s").array.asi8)
-    return column.to_numpy(dtype=float, na_value=np.nan)
 
 
 def value_codes(column: pd.Series) -> np.ndarray:

@@ -8,8 +8,9 @@ from scipy import special
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import StratifiedKFold
 
+from fairdash.data.kinds import as_numbers, is_quantity
 from fairdash.errors import InputError
-from fairdash.explain.pool import as_numbers, at_most, bin_codes, is_quantity
+from fairdash.explain.pool import at_most, bin_codes
 from fairdash.notions.intervals import ALPHA
 from fairdash.progress import steps
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairdash.explain.pool import Pipeline, as_numbers, assembled, at_most, is_quantity, stacked
+from fairdash.data.kinds import as_numbers, is_quantity
+from fairdash.explain.pool import Pipeline, assembled, at_most, stacked
 from fairdash.explain.similarity import percentiles
 
 MOST_CHANGES = 4

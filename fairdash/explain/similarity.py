@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from fairdash.data.kinds import as_numbers, is_quantity
 from fairdash.errors import InputError
-from fairdash.explain.pool import as_numbers, is_quantity, value_codes
+from fairdash.explain.pool import value_codes
 
 BLOCK_CELLS = 100_000
 """Distances are taken in blocks that fit the processor's cache; there is no all-pairs matrix."""

@@ -11,7 +11,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from fairdash.models.encoding import as_numbers, categories, is_text
+from fairdash.data.kinds import as_numbers, is_text
+from fairdash.models.encoding import categories
 
 HALF = 256
 """Slots in half a block. The last is for a missing value."""

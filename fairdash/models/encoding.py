@@ -9,22 +9,12 @@ import pyarrow as pa
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from fairdash.data.kinds import as_numbers, is_text
 from fairdash.data.matching import as_text, match_key, match_keys
 
 MOST_LEVELS = 100
 WIDTH_BUDGET = 2_000
 """One-hot columns for all text columns together; rarer values share one "other" column."""
-
-
-def is_text(column: pd.Series) -> bool:
-    return column.dtype.kind not in "biufM"
-
-
-def as_numbers(column: pd.Series) -> np.ndarray:
-    """Floats with NaN for missing; a date is its days since 1970."""
-    if column.dtype.kind == "M":
-        column = (column - pd.Timestamp(0, tz=column.dt.tz)) / pd.Timedelta(days=1)
-    return column.to_numpy(dtype=float, na_value=np.nan)
 
 
 def categories(column: pd.Series) -> tuple[np.ndarray, list[str]]:

@@ -47,6 +47,28 @@ class Visitor:
     by_task: dict[str, "Visitor"] = field(default_factory=dict)
     """The same person on the pages that have their own data and study."""
 
+    def current_analysis(self) -> Analysis:
+        if self.table is None:
+            raise self.problem or InputError("Choose a sample or upload a file.")
+        last = self.analysis
+        if last is None or last.table is not self.table or last.study != self.study:
+            last = self.analysis = Analysis(self.table, self.study)
+        return last
+
+    def read(self, upload: Upload, reading: ReadOptions | None) -> Table | None:
+        """Take the file in. Returns its table if the study's roles do not suit it."""
+        self.upload, self.study = upload, replace(self.study, reading=reading or ReadOptions())
+        on_departure(visitor().leave)
+        try:
+            table = read_table(upload.content, self.study.reading, upload.name)
+        except InputError as problem:
+            self.table, self.problem = None, problem
+            return None
+        self.table, self.problem = table, None
+        self.fingerprints.add(table.fingerprint)
+        named = columns_named(self.study.roles)
+        return None if named and named <= set(table.frame.columns) else table
+
     def leave(self) -> None:
         for me in (self, *self.by_task.values()):
             me.release()
@@ -61,9 +83,12 @@ class Visitor:
             self.table, self.problem, self.tried = None, None, {}
 
 
-@cache
+shared_table = cache(read_table)
+"""For samples only: every visitor gets the same table."""
+
+
 def sample_table(key: str) -> Table:
-    return read_table(SAMPLES[key].path)
+    return shared_table(SAMPLES[key].path)
 
 
 def visitor() -> Visitor:
@@ -85,10 +110,7 @@ def table() -> Table:
 
 
 def analysis() -> Analysis:
-    me = visitor()
-    if me.analysis is None or me.analysis.table is not me.table or me.analysis.study != me.study:
-        me.analysis = Analysis(table(), me.study)
-    return me.analysis
+    return visitor().current_analysis()
 
 
 def set_study(new: Study) -> None:
@@ -123,20 +145,11 @@ def open_sample(key: str, chosen: Study | None = None) -> None:
 def open_upload(upload: Upload, reading: ReadOptions | None = None) -> None:
     """Read the visitor's file. The choices stay as far as its columns allow."""
     me = visitor()
-    was_sample, me.sample, me.upload, me.tried = me.sample, None, upload, {}
-    on_departure(me.leave)
-    if was_sample:
+    if me.sample:
         me.study = Study(model=me.study.model, mitigators=me.study.mitigators)
-    me.study = replace(me.study, reading=reading or ReadOptions())
-    try:
-        me.table, me.problem = read_table(upload.content, me.study.reading, upload.name), None
-    except InputError as problem:
-        me.table, me.problem = None, problem
-        return
-    me.fingerprints.add(me.table.fingerprint)
-    named = columns_named(me.study.roles)
-    if not named or not named <= set(me.table.frame.columns):
-        update(roles=guess_roles(me.table), graph=())
+    me.sample, me.tried = None, {}
+    if unsuited := me.read(upload, reading):
+        update(roles=guess_roles(unsuited), graph=())
 
 
 def return_to_upload() -> None:

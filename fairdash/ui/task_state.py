@@ -1,29 +1,19 @@
 """The table and study of a page that has its own, apart from the yes-or-no study."""
 
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 import streamlit as st
 
 from fairdash.charts.task_tradeoff import Standing, standing
-from fairdash.data.reading import read_table
-from fairdash.data.resolving import columns_named
-from fairdash.data.table import ReadOptions, Table
-from fairdash.errors import InputError
+from fairdash.data.table import ReadOptions
 from fairdash.study.analysis import Analysis
 from fairdash.study.keeping import digest
 from fairdash.study.pairings import workable
 from fairdash.study.study import Study
 from fairdash.tasks.guessing import guess_task_roles
-from fairdash.tasks.kinds import TASKS, Task, completed
+from fairdash.tasks.kinds import Task, completed
 from fairdash.ui import state
-from fairdash.ui.departures import on_departure
-
-
-@cache
-def _sample_table(task: str) -> Table:
-    return read_table(TASKS[task].sample.path)
 
 
 @dataclass(frozen=True)
@@ -44,11 +34,7 @@ class Desk:
         return self.visitor.study
 
     def analysis(self) -> Analysis:
-        me = self.visitor
-        assert me.table is not None
-        if not me.analysis or me.analysis.table is not me.table or me.analysis.study != me.study:
-            me.analysis = Analysis(me.table, me.study)
-        return me.analysis
+        return self.visitor.current_analysis()
 
     def tried(self) -> list[Standing]:
         """Note this setting, and return all that were tried on the same rows and columns."""
@@ -74,23 +60,14 @@ class Desk:
     def open_sample(self) -> None:
         me, sample = self.visitor, self.task.sample
         me.release()
-        me.sample, me.table, me.problem = sample, _sample_table(self.task.key), None
+        me.sample, me.table, me.problem = sample, state.shared_table(sample.path), None
         self.set_study(Study(task=self.task.key, roles=sample.roles))
 
     def open_upload(self, upload: state.Upload, reading: ReadOptions | None = None) -> None:
-        me, reading = self.visitor, reading or ReadOptions()
-        was_sample, me.sample = me.sample, None
+        me = self.visitor
+        if me.sample:
+            me.study = Study(task=self.task.key)
+        me.sample = None
         me.release()
-        me.upload, me.study = upload, replace(me.study, reading=reading)
-        on_departure(state.visitor().leave)
-        if was_sample:
-            me.study = Study(task=self.task.key, reading=reading)
-        try:
-            me.table = table = read_table(upload.content, reading, upload.name)
-        except InputError as problem:
-            me.problem = problem
-            return
-        me.fingerprints.add(table.fingerprint)
-        named = columns_named(me.study.roles)
-        if not named or not named <= set(table.frame.columns):
-            self.update(roles=guess_task_roles(table, self.task.key))
+        if unsuited := me.read(upload, reading):
+            self.update(roles=guess_task_roles(unsuited, self.task.key))

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from fairdash.data.kinds import is_text
 from fairdash.errors import InputError
 from fairdash.mitigators.inproc.exponentiated_gradient import ExponentiatedGradient
 from fairdash.mitigators.rows import Rows
-from fairdash.models.encoding import Encoder, is_text
+from fairdash.models.encoding import Encoder
 from fairdash.words import counted
 
 MOST_GROUPS = 10

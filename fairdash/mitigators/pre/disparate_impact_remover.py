@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from fairdash.data.kinds import as_numbers, is_text
 from fairdash.mitigators.pre.repair import Repair
 from fairdash.mitigators.rows import Rows, trust
-from fairdash.models.encoding import as_numbers, is_text
 from fairdash.words import listed
 
 QUANTILES = (np.arange(200) + 0.5) / 200

@@ -12,11 +12,10 @@ import numpy as np
 import pandas as pd
 from fairlearn import reductions
 from sklearn.base import clone
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.linear_model import LogisticRegression
 
 from benchmarks.peers import peer_seconds
 from benchmarks.ratio import Ratio, seconds
+from benchmarks.toggle import PEER_MODELS
 from fairdash.data.samples import SAMPLES
 from fairdash.mitigators.catalogue import entry_for
 from fairdash.mitigators.post.curves import group_curves
@@ -81,17 +80,13 @@ def oxonfair(scores: Any, y: Any, groups: Any) -> Work:
 
 
 def reduction_ratios(data: Adult) -> list[Ratio]:
-    boosting = HistGradientBoostingClassifier(
-        max_iter=50, learning_rate=0.2, max_leaf_nodes=20, early_stopping=False, l2_regularization=1
-    )
-    learners = {"logistic": LogisticRegression(max_iter=1000), "boosting": boosting}
     peers = {
         "exponentiated_gradient": reductions.ExponentiatedGradient,
         "grid_search": reductions.GridSearch,
     }
     ratios = []
     for key, peer in peers.items():
-        for name, learner in learners.items():
+        for name, learner in PEER_MODELS.items():
             ours = with_defaults(key, estimator=Model(name))
             theirs = peer(clone(learner), reductions.DemographicParity())
             ratios.append(

@@ -36,8 +36,11 @@ from fairdash.study.study import Step, Study
 ADULT = SAMPLES["adult"]
 PEER_MODELS = {
     "logistic": LogisticRegression(max_iter=1000),
-    "boosting": HistGradientBoostingClassifier(random_state=0),
+    "boosting": HistGradientBoostingClassifier(
+        max_iter=50, learning_rate=0.2, max_leaf_nodes=20, early_stopping=False, l2_regularization=1
+    ),
 }
+"""With the same settings as ours."""
 RATES = {
     "selection": metrics.selection_rate,
     "tpr": metrics.true_positive_rate,

@@ -15,6 +15,7 @@ from sklearn.utils import ClassifierTags, RegressorTags, Tags
 
 from fairdash.models.encoding import Encoder
 from fairdash.models.learners import LEARNERS
+from fairdash.models.logistic import NewtonLogistic
 from fairdash.models.settings import with_defaults
 
 NEWTON_WIDTH = 500
@@ -90,9 +91,10 @@ class Model(BaseEstimator):
         options = with_defaults(declared.settings, self.settings or {}) | dict(declared.fixed)
         if self.key == "logistic" and regression:
             options = {"alpha": options["penalty"]}
+        elif self.key == "logistic" and width <= NEWTON_WIDTH:
+            return NewtonLogistic(C=1 / options["penalty"])
         elif self.key == "logistic":
-            solver = "newton-cholesky" if width <= NEWTON_WIDTH else "newton-cg"
-            options = {"C": 1 / options["penalty"], "solver": solver}
+            options = {"C": 1 / options["penalty"], "solver": "newton-cg"}
         elif self.key == "boosting":
             options["categorical_features"] = self.encoder_.is_text_
         elif self.key == "mlp":

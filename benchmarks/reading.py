@@ -4,6 +4,7 @@
 Parquet. It needs 4 GB of temporary disk space.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -60,6 +61,7 @@ def peak_memory(path: Path) -> float:
 
 
 def run(rows: int = 1_000_000) -> list[Ratio]:
+    pa.set_cpu_count(os.cpu_count() or 1)  # pandas reads with every core, whatever OpenMP is told.
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
         path, tenfold = Path(folder, "table.csv"), Path(folder, "tenfold.csv")
@@ -75,8 +77,8 @@ def run(rows: int = 1_000_000) -> list[Ratio]:
         large = seconds(partial(read_table, tenfold), repeats=1)
         ratios.append(Ratio(job, large, linear, 10 * ours, WITHIN))
         # The ratio is what counts here: both figures are memory, not seconds.
-        memory = peak_memory(tenfold), 10 * peak_memory(path)
-        ratios.append(Ratio(f"{job}: peak memory", memory[0], linear, memory[1], WITHIN))
+        memory = peak_memory(tenfold) / 1e9, 10 * peak_memory(path) / 1e9
+        ratios.append(Ratio(f"{job}: peak GB", memory[0], linear, memory[1], WITHIN))
     return ratios
 
 

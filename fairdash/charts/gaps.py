@@ -21,6 +21,7 @@ from fairdash.charts.style import (
 )
 from fairdash.notions import NOTIONS, RATES, VERDICT_WORDS, Assessment, Finding, Notion
 from fairdash.study.analysis import Analysis
+from fairdash.study.keeping import kept
 from fairdash.study.study import Study
 from fairdash.words import listed, percent
 
@@ -48,6 +49,7 @@ def versions(analysis: Analysis) -> list[tuple[str, str, Analysis]]:
     return [("Baseline", BASELINE, analysis.baseline), ("Mitigated", MITIGATED, analysis)]
 
 
+@kept()
 def gaps_chart(analysis: Analysis, height: int = 310) -> Chart:
     wanted = (*MAIN_NOTIONS, "conditional_statistical_parity")
     shown = {name: (colour, own.assess(*wanted)) for name, colour, own in versions(analysis)}

@@ -9,11 +9,13 @@ from fairdash.charts.gaps import versions
 from fairdash.charts.style import figure, plain
 from fairdash.study.analysis import Analysis
 from fairdash.study.explaining import explanation
+from fairdash.study.keeping import kept
 from fairdash.words import listed
 
 SHOWN = 10
 
 
+@kept()
 def ranking_chart(analysis: Analysis, method: str, height: int = 175) -> Chart:
     rankings = {
         name: (colour, explanation(version, method).ranking().set_index("feature"))

@@ -21,7 +21,7 @@ def read_categories(name: str, cells: Cells) -> tuple[pd.Categorical, list[Chang
     texts = pc.utf8_trim_whitespace(cells.texts)
     if pc.any(pc.starts_with(texts, '="')).as_py():  # ="01234" keeps a spreadsheet off the zero
         texts = pc.replace_substring_regex(texts, '^="([^"]*)"$', r"\1")
-    texts, places = _sorted_distinct(texts)
+    texts, places = _sorted_distinct(texts) if len(texts) <= MOST_CATEGORIES else _distinct(texts)
     counts = np.bincount(places, weights=cells.counts, minlength=len(texts))
     merging = len(texts) <= max(MOST_CATEGORIES, counts.sum() / 2)
     keys = match_keys(texts) if merging else pc.ascii_lower(texts)
@@ -39,6 +39,12 @@ def read_categories(name: str, cells: Cells) -> tuple[pd.Categorical, list[Chang
     categories = pd.Index(pd.array(names, dtype="str"))
     values = pd.Categorical.from_codes(codes[places][cells.codes], categories, validate=False)
     return values, changes
+
+
+def _distinct(texts: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """As `_sorted_distinct`, without the sorting, which for identifiers is most of the work."""
+    encoded = texts.dictionary_encode()
+    return encoded.dictionary, encoded.indices.to_numpy()
 
 
 def _sorted_distinct(texts: pa.Array) -> tuple[pa.Array, np.ndarray]:

@@ -45,7 +45,8 @@ def _without(frame: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
 
 def _drop_unnamed_totals(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Change]]:
     """A last row that holds nothing but the sums of its columns."""
-    last = frame.iloc[-1].dropna()
+    # `frame.iloc[-1]` would hash every category of every column, in search of a common type.
+    last = pd.Series({name: column.iloc[-1] for name, column in frame.items()}).dropna()
     if len(frame) < 5 or len(last) == len(frame.columns) or last.empty:
         return frame, []
     for name, value in last.items():

@@ -68,7 +68,9 @@ def fairlearn(matrix: Any, y: Any, male: Any, epochs: int) -> Work:
     from fairlearn.adversarial import AdversarialFairnessClassifier
 
     def fit() -> object:
-        method = AdversarialFairnessClassifier(backend="torch", epochs=epochs, random_state=0)
+        method = AdversarialFairnessClassifier(
+            backend="torch", predictor_model=[], adversary_model=[], epochs=epochs, random_state=0
+        )
         return method.fit(matrix, y, sensitive_features=male)
 
     return fit

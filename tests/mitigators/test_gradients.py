@@ -352,7 +352,7 @@ def test_defaults_work_on_compas(entry, compas):
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.key)
 def test_odd_tables_give_finite_scores(entry, monkeypatch):
     kind = entry.estimator_class()
-    monkeypatch.setattr(kind, "schedule", replace(kind.schedule, steps=100))
+    monkeypatch.setattr(kind, "schedule", replace(kind().schedule, steps=100))
     tiny = X[:12].assign(constant=1)
     cases = [
         (tiny, (tiny["group"] == "a").astype(int)),

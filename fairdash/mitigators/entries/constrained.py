@@ -23,7 +23,6 @@ ENTRIES = (
         randomises=True,
         departs="Bounds the gap between groups; the paper bounds each one's distance from all.",
         cost=15,
-        featured=True,
     ),
     Entry(
         key="grid_search",

@@ -2,13 +2,19 @@
 
 Each visitor speaks Streamlit's own websocket protocol and flips one of the toggles in view every
 three to seven seconds. Five upload their own 50,000 rows; the others stay on the first sample.
+Then each repeats the same toggles alone, on a new server and without pauses.
 """
 
 import asyncio
+import os
 import random
 import sys
+import tempfile
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,10 +26,13 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
 
 from fairdash.mitigators.catalogue import CATALOGUE
+from fairdash.ui.access import COOKIE, VARIABLE
+from fairdash.ui.preparing import READY
 from tests.driving import served
 from tests.people import people
 
 VISITORS, UPLOADERS, UPLOAD_ROWS = 30, 5, 50_000
+CODE = "workshop"
 TOGGLES = [f"mitigator-{key}" for key, entry in CATALOGUE.items() if entry.featured]
 
 
@@ -78,23 +87,26 @@ class Visitor:
 
     def _put(self, path: str, content: bytes) -> None:
         with requests.Session() as http:
+            http.cookies[COOKIE] = CODE
             http.get(f"{self.address}/_stcore/health")
             token = {"X-Xsrftoken": http.cookies["_streamlit_xsrf"]}
             files = {"file": ("people.csv", content)}
             http.put(self.address + path, files=files, headers=token).raise_for_status()
 
 
-async def visit(address: str, seed: int, uploads: bool, seconds: float, pause: float) -> Any:
-    rng, end = random.Random(seed), time.monotonic() + seconds
-    content = people(UPLOAD_ROWS, seed=seed).to_csv(index=False).encode() if uploads else b""
+async def visit(address: str, number: int, pause: float, done: Callable[[int], bool]) -> Any:
+    """The time of each toggle, and the errors. A visitor's toggles are the same on every run."""
+    rng, uploads = random.Random(number), number < UPLOADERS
+    content = people(UPLOAD_ROWS, seed=number).to_csv(index=False).encode() if uploads else b""
     await asyncio.sleep(rng.uniform(0, 2 * pause))
     stream = f"{address.replace('http', 'ws')}/_stcore/stream"
-    async with connect(stream, subprotocols=["streamlit"], max_size=None) as socket:
+    options = {"max_size": None, "additional_headers": {"Cookie": f"{COOKIE}={CODE}"}}
+    async with connect(stream, subprotocols=["streamlit"], **options) as socket:
         visitor, times = Visitor(address, socket), []
         await visitor.rerun()
         if uploads:
             await visitor.upload(content)
-        while time.monotonic() < end:
+        while not done(len(times)):
             await asyncio.sleep(pause * rng.uniform(0.6, 1.4))
             times.append(await visitor.flip(rng))
     return times, visitor.errors
@@ -102,8 +114,9 @@ async def visit(address: str, seed: int, uploads: bool, seconds: float, pause: f
 
 async def room(address: str, seconds: float) -> Any:
     memory: list[float] = []
+    end = time.monotonic() + seconds
     visits = asyncio.gather(
-        *(visit(address, n, n < UPLOADERS, seconds, 5) for n in range(VISITORS))
+        *(visit(address, n, 5, lambda _: time.monotonic() > end) for n in range(VISITORS))
     )
     while not visits.done():
         server = psutil.Process().children(recursive=True)
@@ -112,23 +125,38 @@ async def room(address: str, seconds: float) -> Any:
     return await visits, memory
 
 
+@contextmanager
+def ready_server() -> Iterator[str]:
+    """A server with an access code, as a room's has, once it says that it is ready."""
+    start = time.monotonic()
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "output")
+        options = {"env": os.environ | {VARIABLE: CODE}}
+        with log.open("w") as output, served(stdout=output, **options) as address:
+            while READY not in log.read_text():
+                if time.monotonic() > start + 300:
+                    raise TimeoutError("The server did not get ready.")
+                time.sleep(0.5)
+            print(f"Ready after {time.monotonic() - start:.0f} s")
+            yield address
+
+
 def main(seconds: float) -> None:
-    with served() as address:
-        # Someone alone, on a server that has seen nothing yet.
-        lone = {
-            uploads: asyncio.run(visit(address, 100, uploads, seconds / 15, 0.5))[0]
-            for uploads in (False, True)
-        }
-    with served() as address:
+    with ready_server() as address:
         visits, memory = asyncio.run(room(address, seconds))
-    within = []
-    for uploads, name in ((False, "the sample"), (True, "an upload")):
-        times = np.concatenate([t for n, (t, _) in enumerate(visits) if (n < UPLOADERS) == uploads])
-        alone = np.median(lone[uploads])
-        within.extend(times <= 5 * alone)
-        middle, slow = np.percentile(times, [50, 95])
-        print(f"On {name}: alone {alone:.2f} s; in the room {middle:.2f} s, 95% by {slow:.2f} s")
-    print(f"{np.mean(within):.1%} of {len(within):,} toggles within 5× of a lone visitor's median")
+    with ready_server() as address:
+        replays = [
+            asyncio.run(visit(address, n, 0, len(times).__eq__))
+            for n, (times, _) in enumerate(visits)
+        ]
+    crowded, alone = (np.concatenate([times for times, _ in run]) for run in (visits, replays))
+    uploads = np.repeat(np.arange(VISITORS) < UPLOADERS, [len(times) for times, _ in visits])
+    for name, chosen in (("the sample", ~uploads), ("an upload", uploads)):
+        for place, times in (("alone", alone), ("in the room", crowded)):
+            middle, slow = np.percentile(times[chosen], [50, 95])
+            print(f"On {name}, {place}: median {middle:.2f} s, 95% by {slow:.2f} s")
+    print(f"{np.mean(crowded <= 5 * alone):.1%} of {len(alone):,} toggles within 5× of the same")
+    print(f"toggle alone, and {np.mean(crowded <= 5 * np.median(alone)):.1%} of the median one")
     print("Errors:", [error for _, errors in visits for error in errors])
     print("Memory, GB:", " ".join(f"{size:.2f}" for size in memory))
 

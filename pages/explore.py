@@ -7,10 +7,9 @@ from fairdash.charts.ranking import ranking_chart
 from fairdash.charts.tradeoff import tradeoff_chart
 from fairdash.study.caveats import how_measured
 from fairdash.study.frontier import threshold_frontier
-from fairdash.study.overview import compute_overview
 from fairdash.study.summary import notes
 from fairdash.ui import state
-from fairdash.ui.overview import point_of, show_headline, show_learnt, tried_so_far
+from fairdash.ui.overview import draw_ahead, point_of, show_headline, show_learnt, tried_so_far
 from fairdash.ui.representation import show_representation
 from fairdash.ui.text import escape
 from fairdash.ui.warming import WARMER
@@ -83,4 +82,4 @@ if (fold := folded("How this was measured", "measured")).open:
             max_value=2**31 - 1,
         )
 
-WARMER.suggest(analysis, compute_overview)
+WARMER.suggest(analysis, draw_ahead)

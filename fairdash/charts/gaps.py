@@ -87,7 +87,7 @@ def gap_bars(shown: Sides, keys: Sequence[str], study: Study, height: int) -> go
 
 def _tick(notion: Notion, aimed_at: bool) -> str:
     name = f"<b>{notion.name}</b>" if aimed_at else notion.name
-    return f"{name}<br><span style='font-size:11px'>{notion.label}</span>"
+    return f"{name}<br><span style='font-size:11px'>({notion.label.lower()})</span>"
 
 
 def gaps_table(shown: Sides, keys: Sequence[str]) -> pd.DataFrame:

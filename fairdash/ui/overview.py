@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
+from fairdash.charts.gaps import gaps_chart
+from fairdash.charts.ranking import ranking_chart
 from fairdash.charts.sentences import evidence, headline, verb
 from fairdash.charts.tree import TREE_TABLE, tree_chart
 from fairdash.notions import NOTIONS
 from fairdash.study.analysis import Analysis
 from fairdash.study.caveats import caveats, changed_decisions, method_notes, method_tables
 from fairdash.study.keeping import digest
+from fairdash.study.overview import compute_overview
 from fairdash.study.points import Point
 from fairdash.ui import state
 from fairdash.ui.text import escape
@@ -34,6 +37,14 @@ def tried_so_far(analysis: Analysis) -> list[Point]:
     while len(tried) > MOST_TRIED:
         del tried[next(iter(tried))]
     return [point for point in tried.values() if footing(point) == footing(current)]
+
+
+def draw_ahead(analysis: Analysis) -> None:
+    """Compute what Explore would show of this analysis."""
+    compute_overview(analysis)
+    gaps_chart(analysis)
+    if analysis.trains:
+        ranking_chart(analysis, "lime")
 
 
 def show_headline(analysis: Analysis) -> None:

@@ -16,6 +16,7 @@ from streamlit.web import cli
 
 from fairdash.ui.access import AccessGate, access_code, invitation
 from fairdash.ui.departures import watch_departures
+from fairdash.ui.preparing import prepare_room
 from fairdash.ui.warming import WARMER
 from fairdash.workers import offload, using
 from fairdash.workers.cluster import Cluster
@@ -33,8 +34,10 @@ def keep_data_here() -> None:
 
 
 def _warm(stopped: threading.Event) -> None:
-    # Starts a worker and loads its libraries while the browser is still opening.
-    offload(resolve_name, "fairdash.mitigators.pre.unawareness:Unawareness")
+    if access_code():
+        prepare_room(stopped)
+    else:  # Starts a worker and loads its libraries while the browser is still opening.
+        offload(resolve_name, "fairdash.mitigators.pre.unawareness:Unawareness")
     WARMER.run_until(stopped)
 
 

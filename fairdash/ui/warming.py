@@ -4,11 +4,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import combinations
 
 from fairdash.errors import InputError
 from fairdash.mitigators.catalogue import CATALOGUE
 from fairdash.study.analysis import Analysis
-from fairdash.study.pairings import why_not
+from fairdash.study.pairings import why_not, workable
 from fairdash.study.study import Step, Study
 
 QUIET_SECONDS = 1.0
@@ -23,6 +24,15 @@ def likely_next(study: Study) -> Iterator[Study]:
             yield study.without_step(entry.key)
         elif entry.featured and not entry.own_model and not why_not(entry, study):
             yield study.with_step(Step.of(entry.key))
+
+
+def every_mix(study: Study) -> Iterator[Study]:
+    """The study with each combination of the toggles in view, the fewest first."""
+    steps = [Step.of(key) for key, entry in CATALOGUE.items() if entry.featured]
+    for count in range(len(steps) + 1):
+        for mix in combinations(steps, count):
+            if workable(mixed := study.with_steps(*mix)) == mixed:
+                yield mixed
 
 
 class Warmer:

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
+import psutil
 from joblib.externals.loky.backend import get_context
 
 from fairdash import cache
@@ -25,12 +26,16 @@ IDLE_SECONDS = 60
 """After this long without a job, a worker lets go of what it remembers."""
 GRACE_SECONDS = 1.5
 """A superseded job that ends this soon is let run out, since a new worker takes longer to start."""
+WORKERS = min((os.cpu_count() or 1) + 2, 8)
+"""A few more than cores, so that two long fits leave room for everyone's short ones."""
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 def _serve(connection: Any) -> None:
     """A worker's whole life. It ends when the server closes the connection."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server.
+    # The server goes first, so that answers already known do not wait for other people's fits.
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
     last_owner = None
     with suppress(EOFError, OSError):
         while True:
@@ -96,9 +101,7 @@ class _Worker:
 
 
 class ProcessPool:
-    def __init__(self, size: int | None = None) -> None:
-        # A few more than cores, so that two long fits leave room for everyone's short ones.
-        size = size or min((os.cpu_count() or 1) + 2, 8)
+    def __init__(self, size: int = WORKERS) -> None:
         # Last in, first out: a lone visitor keeps one warm worker, and the rest never start.
         self._idle: queue.LifoQueue[_Worker | None] = queue.LifoQueue()
         self.workers: set[_Worker] = set()

@@ -1,7 +1,6 @@
 """A dataset, a graph and one sensitive column: all that a causal figure depends on."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.matching import find_column, match_key
 from fairdash.data.screening import screen
 from fairdash.errors import InputError
+from fairdash.lazy import lazy
 from fairdash.words import listed
 
 DECISION = "the decision"
@@ -58,13 +58,13 @@ class Question:
     column: str
     """The sensitive column whose value is imagined to change."""
 
-    @cached_property
+    @lazy
     def groups(self) -> pd.Categorical:
         """Each row's group in this column; missing for those that are not compared."""
         compared = self.dataset.grouping.compared(self.dataset.sensitive)
         return pd.Categorical(compared[self.column]).remove_unused_categories()
 
-    @cached_property
+    @lazy
     def names(self) -> tuple[str, ...]:
         """The groups, largest first."""
         sizes = np.bincount(self.groups.codes.astype(np.intp) + 1, self.dataset.weight)[1:]

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
+from fairdash.lazy import lazy
 from fairdash.notions import intervals
 from fairdash.notions.counts import divide
 from fairdash.notions.findings import Finding, GroupRates, Verdict
@@ -39,7 +39,7 @@ class Measures:
 
         return cls(keys, names, divide(count, total), total, bounds, count)
 
-    @cached_property
+    @lazy
     def rates(self) -> dict[str, GroupRates]:
         low, high = self.bounds(ALPHA)
         counts = [None] * len(self.keys) if self.count is None else self.count

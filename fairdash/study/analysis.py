@@ -1,7 +1,6 @@
 """A study of a table, with its results computed on first use."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from fairdash.data.dataset import Dataset
 from fairdash.data.preparing import prepare
 from fairdash.data.table import Table
+from fairdash.lazy import lazy
 from fairdash.notions import Assessment, Outcomes, assess
 from fairdash.study.keeping import kept, the_rows
 from fairdash.study.pairings import check
@@ -49,13 +49,13 @@ class Analysis:
     def mitigated(self) -> bool:
         return self.study != self.study.unmitigated()
 
-    @cached_property
+    @lazy
     def baseline(self) -> Self:
         """The unmitigated analysis. It is evaluated on the same rows, in the same order."""
         unmitigated = self.study.unmitigated()
         return replace(self, study=unmitigated, results=self.results)
 
-    @cached_property
+    @lazy
     @kept(the_rows)
     def dataset(self) -> Dataset:
         return prepare(self.table, self.study.roles, self.study.task)
@@ -70,7 +70,7 @@ class Analysis:
         """The fitted pipelines, each with the rows that it has and has not seen."""
         return _fitting().fitted_folds(self)
 
-    @cached_property
+    @lazy
     def pipeline(self) -> "Pipeline":
         """The pipeline for deciding on new people: the one measured, if there is only one."""
         fitting = _fitting()
@@ -79,7 +79,7 @@ class Analysis:
         only_one = len(fitting.splits(self)) == 1
         return fitting.fitted_pipeline(self, 0 if only_one else fitting.ALL_ROWS)
 
-    @cached_property
+    @lazy
     def _evaluation(self) -> tuple[np.ndarray, np.ndarray | None, np.ndarray]:
         dataset = self.dataset
         if dataset.decision is not None and not self.study.mitigators:
@@ -97,12 +97,12 @@ class Analysis:
             return values
         return values.take(self.evaluated)
 
-    @cached_property
+    @lazy
     def frame(self) -> pd.DataFrame:
         """The evaluated rows, in the order of `outcomes`."""
         return self._of_evaluated(self.dataset.frame)
 
-    @cached_property
+    @lazy
     def outcomes(self) -> Outcomes:
         dataset, (_, score, decision) = self.dataset, self._evaluation
         return Outcomes(

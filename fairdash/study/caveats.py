@@ -91,6 +91,7 @@ def own_model_notes(study: Study) -> list[str]:
     ]
 
 
+@kept()
 def method_notes(analysis: Analysis) -> tuple[str, ...]:
     """What the mitigators, or private training, have to say of themselves."""
     study = analysis.study

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import pandas as pd
 
 from fairdash.errors import InputError
+from fairdash.lazy import lazy
 from fairdash.mitigators.entry import Entry, Slot
 from fairdash.notions import Outcomes
 from fairdash.progress import Cancelled, steps
@@ -65,7 +65,7 @@ class Comparison:
             for line, sweep in self.sweeps
         ]
 
-    @cached_property
+    @lazy
     def frontier(self) -> list[Candidate]:
         """Those that no other beats on both gap and quality, from the smallest gap up."""
         merit = self.wishes.quality.merit

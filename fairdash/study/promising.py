@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
 from fairdash.errors import InputError
+from fairdash.lazy import lazy
 from fairdash.mitigators.entry import Entry, Slot
 from fairdash.mitigators.rows import INNER_FOLDS
 from fairdash.notions import assess
@@ -58,7 +58,7 @@ class _SplitBySplit(Study):
 class _Nested(Analysis):
     """Each fold's rows are decided by the choice that was made without them."""
 
-    @cached_property
+    @lazy
     def _evaluation(self) -> tuple[np.ndarray, np.ndarray | None, np.ndarray]:
         assert isinstance(self.study, _SplitBySplit)
         score, decision = np.empty((2, len(self.dataset.frame)))
@@ -68,7 +68,7 @@ class _Nested(Analysis):
             score[unseen], decision[unseen] = outcomes.score[unseen], outcomes.decision[unseen]
         return np.arange(len(score)), score, decision
 
-    @cached_property
+    @lazy
     def baseline(self) -> Analysis:  # type: ignore[override]
         return self.with_study(self.study.unmitigated())
 

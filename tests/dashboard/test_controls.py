@@ -2,14 +2,16 @@
 
 import subprocess
 import sys
+import threading
 
 import pytest
 
 from fairdash import cache
 from fairdash.data.samples import SAMPLES
 from fairdash.paths import APP_FOLDER
+from fairdash.study import fitting
 from fairdash.study.study import Step
-from fairdash.ui import warming
+from fairdash.ui import preparing, warming
 from tests.driving import app_test
 from tests.people import people
 
@@ -105,6 +107,22 @@ def test_idle_time_warms_the_next_toggles(monkeypatch):
     while warmer.grant_one():
         pass
     assert {"reweighing", "threshold_optimizer"} <= set(warmed)
+
+
+def test_a_prepared_room_fits_nothing_for_the_toggles_in_view(monkeypatch, capsys):
+    def just_two(study):
+        return (mix for mix in warming.every_mix(study) if set(mix.mitigators) <= set(steps))
+
+    steps = Step.of("reweighing"), Step.of("threshold_optimizer")
+    monkeypatch.setattr(preparing, "every_mix", just_two)
+    preparing.prepare_room(threading.Event())
+    assert preparing.READY in capsys.readouterr().out
+    monkeypatch.setattr(fitting, "offload", None)
+    app = app_test()
+    for step in steps:
+        app.toggle(f"mitigator-{step.key}").set_value(True).run()
+    assert not errors(app)
+    assert study(app).mitigators == steps
 
 
 def test_opening_the_dashboard_does_not_import_jax():

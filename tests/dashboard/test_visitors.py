@@ -1,10 +1,13 @@
 """Two people on one server."""
 
 import io
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 
 import fairdash
+from fairdash.study import fitting
 from tests.driving import Dashboard
 from tests.people import people
 
@@ -13,6 +16,22 @@ def saved_decisions(dashboard):
     with dashboard.page.expect_download() as saving:
         dashboard.page.get_by_role("button", name="Save the decisions").click()
     return saving.value.path().read_bytes()
+
+
+def test_two_visitors_fit_at_the_same_time(monkeypatch):
+    meeting = threading.Barrier(2, timeout=20)
+
+    def once_both_are_fitting(work, *args):
+        meeting.wait()
+        return work(*args)
+
+    def visit(seed):
+        return fairdash.train(people(200, seed=seed), label="hired", sensitive="group").to_dict()
+
+    monkeypatch.setattr(fitting, "offload", once_both_are_fitting)
+    with ThreadPoolExecutor(2) as threads:
+        results = list(threads.map(visit, (9001, 9002)))
+    assert [result["rows"]["evaluated"] for result in results] == [200, 200]
 
 
 def test_nearly_identical_large_files_share_no_result_and_no_download(browser, server):

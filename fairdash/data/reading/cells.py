@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +10,7 @@ import pyarrow.compute as pc
 
 from fairdash.data.matching import as_text
 from fairdash.data.table import Change, ReadOptions
+from fairdash.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Cells:
     def __len__(self) -> int:
         return len(self.codes)
 
-    @cached_property
+    @lazy
     def counts(self) -> np.ndarray:
         """The number of rows with each text."""
         return np.bincount(self.codes, self.repeats, len(self.texts))
@@ -96,7 +96,7 @@ class Reading:
         ways = np.where(no_first, second, first), np.where(no_second, first, second)
         return cls(*ways, proofs, signs, proving)
 
-    @cached_property
+    @lazy
     def doubtful(self) -> np.ndarray:
         """The places of the texts on which the conventions disagree."""
         if self.first is self.second:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from fairdash.errors import InputError
+from fairdash.lazy import lazy
 from fairdash.progress import report
 from fairdash.words import counted
 
@@ -28,11 +28,11 @@ class Market:
     min_load: int
     max_load: int
 
-    @cached_property
+    @lazy
     def by_item(self) -> Any:
         return _summing(self.item)
 
-    @cached_property
+    @lazy
     def by_reviewer(self) -> Any:
         return _summing(self.reviewer)
 

@@ -11,6 +11,7 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -24,10 +25,12 @@ from fairdash.cache import forget
 from fairdash.mitigators.catalogue import CATALOGUE
 from fairdash.study.overview import compute_overview
 from fairdash.study.study import Step
-from fairdash.ui.navigation import LINKS
+from fairdash.ui.background import UNWATCHED_SECONDS
+from fairdash.ui.navigation import LINKS, Link
 from tests.driving import app_test
 from tests.people import people
 
+Job = tuple[str, Callable[[], object]]
 SETTINGS = {"proxy_fairness": {"proxy": "job"}}
 
 
@@ -48,20 +51,32 @@ TABLES = {
 }
 
 
-def jobs(path: Path) -> Iterator[tuple[str, Callable[[], object]]]:
+def page_jobs(link: Link, upload: tuple[str, bytes], step: Step) -> Iterator[Job]:
+    """The first view, and then a toggle at a strength that no other page has asked for."""
+    apps = []
+    yield f"{link.title}: first view", lambda: apps.append(app_test(link.name, upload=upload))
+    visitor = apps[0].session_state.visitor
+    visitor.study = visitor.study.with_step(step)
+    yield f"{link.title}: toggle", apps[0].run
+    assert not apps[0].exception
+    if link.name == "tradeoffs":  # Its background work would slow the next page down.
+        time.sleep(2 * UNWATCHED_SECONDS)
+
+
+def jobs(path: Path) -> Iterator[Job]:
     roles = ["--sensitive", "group", "--json"]
     for command, column in (("audit", "--decision"), ("train", "--label"), ("compare", "--label")):
         line = [sys.executable, "-m", "fairdash", command, path, column, "hired", *roles]
-        yield f"fairdash {command}", partial(subprocess.run, line, check=True, capture_output=True)
+        yield f"`fairdash {command}`", partial(subprocess.run, line, check=True, capture_output=True)
     upload = path.name, path.read_bytes()
-    for name, link in LINKS.items():
-        if link.sidebar:
-            yield f"Page {link.title}", partial(app_test, name, upload=upload)
+    pages = [link for link in LINKS.values() if link.sidebar]
+    for link, strength in zip(pages, np.linspace(0.5, 0.99, len(pages)).round(2), strict=True):
+        yield from page_jobs(link, upload, Step.of("reweighing", float(strength)))
     baseline = fairdash.train(path, label="hired", sensitive="group").analysis
     for key, entry in CATALOGUE.items():
         if "classification" in entry.tasks:
             toggled = baseline.varied(mitigators=(Step.of(key, **SETTINGS.get(key, {})),))
-            yield key, partial(compute_overview, toggled)
+            yield f"`{key}`", partial(compute_overview, toggled)
 
 
 def main(names: list[str]) -> None:

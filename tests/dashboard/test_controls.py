@@ -111,7 +111,7 @@ def test_idle_time_warms_the_next_toggles(monkeypatch):
 
 def test_a_prepared_room_fits_nothing_for_the_toggles_in_view(monkeypatch, capsys):
     def just_two(study):
-        return (mix for mix in warming.every_mix(study) if set(mix.mitigators) <= set(steps))
+        return (mix for mix in warming.every_mix(study) if all(s in steps for s in mix.stack))
 
     steps = Step.of("reweighing"), Step.of("threshold_optimizer")
     monkeypatch.setattr(preparing, "every_mix", just_two)

@@ -11,6 +11,7 @@ from fairdash.study.summary import notes
 from fairdash.ui import state
 from fairdash.ui.overview import draw_ahead, point_of, show_headline, show_learnt, tried_so_far
 from fairdash.ui.representation import show_representation
+from fairdash.ui.role_controls import offer_audit
 from fairdash.ui.text import escape
 from fairdash.ui.warming import WARMER
 from fairdash.ui.widgets import bound, folded, show_chart, show_table
@@ -20,6 +21,7 @@ current = point_of(analysis)
 measurable = analysis.study.notion in current.assessment.findings
 has_tradeoff = analysis.dataset.label is not None and measurable
 
+offer_audit()
 show_headline(analysis)
 left, right = st.columns([6, 5], border=True)
 with left:

@@ -147,7 +147,7 @@ def _impact_sentence(analysis: Analysis, result: Impact) -> str:
 
 def _impact_table(analysis: Analysis, result: Impact) -> pd.DataFrame:
     def record(group: Any, row: pd.Series) -> dict[str, Any]:
-        tested = not np.isnan(row.p_value)
+        tested, has_ratio = not np.isnan(row.p_value), not np.isnan(row.ratio)
         p_value = "<0.001" if row.p_value < 0.001 else f"{row.p_value:.3f}"
         ratio = with_interval(row.ratio, row.ratio_low, row.ratio_high, 3) or "undefined"
         figures = {
@@ -155,7 +155,7 @@ def _impact_table(analysis: Analysis, result: Impact) -> pd.DataFrame:
             "People": row.n,
             _favourable(analysis).capitalize(): f"{row.favourable:,.0f} ({percent(row.rate)})",
             "Ratio": "not compared" if row.below_four_fifths is None else ratio,
-            "Below 4/5": ("yes" if row.below_four_fifths else "no") * tested,
+            "Below 4/5": ("yes" if row.below_four_fifths else "no") * (tested and has_ratio),
             "p-value": (p_value + " (exact)" * bool(row.exact)) * tested,
             "People short": f"{row.shortfall:,.0f}" * tested,
         }

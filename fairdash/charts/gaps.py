@@ -130,6 +130,9 @@ def whiskers(value: Any, low: Any, high: Any) -> dict[str, Any]:
 
 
 def _sentence(keys: list[str], rows: list[list[Finding]]) -> str:
+    if len(keys) == 1:
+        verdict = VERDICT_WORDS[rows[-1][0].verdict]
+        return f"The verdict: {verdict.lower()}. The other main notions need a true outcome."
     before, after = ([found.verdict == "gap" for found in row] for row in (rows[0], rows[-1]))
     unsure = sum(found.verdict == "unsure" for found in rows[-1])
     counted = f"{sum(after)} of {len(keys)} show a gap"

@@ -34,7 +34,8 @@ def headline(analysis: Analysis, key: str) -> str:
             f"ones: {high:.0f} against {low:.0f} in 100."
         )
     return (
-        f"Of 100 people{among}, {high:.0f} are {verb(analysis)} in {one} and {low:.0f} in {other}."
+        f"Of 100 {one} people{among}, {high:.0f} are {verb(analysis)}; "
+        f"of 100 {other} ones, {low:.0f}."
     )
 
 

@@ -78,6 +78,21 @@ def show_outcome() -> None:
         _pick("drop", st.multiselect, "Columns to leave out", options=state.table().frame.columns)
 
 
+def offer_audit() -> None:
+    """Someone who came to audit their own decisions must not take a new model's for them."""
+    me = state.visitor()
+    roles = me.study.roles
+    if me.sample or roles.audited or roles.at_least is not None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="audit-offer"):
+        st.markdown(
+            "These figures are of a **new model** trained on your file. "
+            + escape(f"Does “{roles.label}” hold decisions that were already made?"),
+            width="content",
+        )
+        st.button("Audit those instead", "audit-instead", on_click=_set_mode, args=("decision",))
+
+
 def _pick(role: str, widget: Any, label: str, **options: Any) -> None:
     value = getattr(state.study().roles, role)
     several = isinstance(value, tuple)

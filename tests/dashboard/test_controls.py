@@ -97,6 +97,15 @@ def test_releasing_a_visitor_empties_their_part_of_the_cache():
     assert (visitor.table, visitor.upload, visitor.analysis) == (None, None, None)
 
 
+def test_one_click_audits_the_column_that_a_model_was_trained_on():
+    app = app_test(upload=UPLOAD)
+    assert study(app).roles.label == "hired"
+    app.button("audit-instead").click().run()
+    assert not errors(app)
+    assert (study(app).roles.decision, study(app).roles.label) == ("hired", None)
+    assert "audit-instead" not in [button.key for button in app.button]
+
+
 def test_idle_time_warms_the_next_toggles(monkeypatch):
     monkeypatch.setattr(warming, "QUIET_SECONDS", 0)
     warmer, warmed = warming.Warmer(), []

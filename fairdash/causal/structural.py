@@ -18,8 +18,13 @@ from fairdash.progress import steps
 MOST_FITTING_ROWS = 20_000
 
 
-class StructuralModel:
-    """A mechanism for every descendant of the sensitive columns among the frame's columns."""
+class AmountsModel:
+    """A mechanism for each amount that descends from the sensitive columns.
+
+    That is all that residuals need, and takes a small part of the time that categories do.
+    """
+
+    fits_categories = False
 
     def __init__(self, frame: pd.DataFrame, graph: CausalGraph, sensitive: Sequence[str]) -> None:
         graph = graph.restricted(set(frame.columns))
@@ -29,7 +34,23 @@ class StructuralModel:
         self.mechanisms: dict[str, NumberMechanism | CategoryMechanism] = {}
         for column in steps(self.descendants, "Learning how columns follow from their causes"):
             kind = NumberMechanism if _is_amount(frame[column]) else CategoryMechanism
-            self.mechanisms[column] = kind(frame, column, graph.parents(column), sensitive)
+            if kind is NumberMechanism or self.fits_categories:
+                self.mechanisms[column] = kind(frame, column, graph.parents(column), sensitive)
+
+    def residuals(self, people: pd.DataFrame) -> pd.DataFrame:
+        """The part of each numeric descendant that is the same for a person and their twin."""
+        columns = {
+            column: mechanism.residual(people)
+            for column, mechanism in self.mechanisms.items()
+            if isinstance(mechanism, NumberMechanism)
+        }
+        return pd.DataFrame(columns, index=people.index)
+
+
+class StructuralModel(AmountsModel):
+    """A mechanism for every descendant of the sensitive columns among the frame's columns."""
+
+    fits_categories = True
 
     def twins(
         self, people: pd.DataFrame, values: Mapping[str, Any], seed: int | None = None
@@ -54,15 +75,6 @@ class StructuralModel:
                 draws = pd.util.hash_array(identity ^ salt) / 2.0**64
             twins[column] = mechanism.carried(people, twins, draws)
         return twins
-
-    def residuals(self, people: pd.DataFrame) -> pd.DataFrame:
-        """The part of each numeric descendant that is the same for a person and their twin."""
-        columns = {
-            column: mechanism.residual(people)
-            for column, mechanism in self.mechanisms.items()
-            if isinstance(mechanism, NumberMechanism)
-        }
-        return pd.DataFrame(columns, index=people.index)
 
 
 def _is_amount(column: pd.Series) -> bool:

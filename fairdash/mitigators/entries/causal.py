@@ -20,6 +20,6 @@ ENTRIES = (
             "The paper's third level, with curved relations and a spread that may vary with the "
             "causes. Affected categories and rare counts are left out, as in its first level."
         ),
-        cost=4.0,
+        cost=10.0,
     ),
 )

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairdash.causal.graph import CausalGraph, Edges
 from fairdash.causal.starter import completed
-from fairdash.causal.structural import StructuralModel
+from fairdash.causal.structural import AmountsModel
 from fairdash.data.matching import match_key
 from fairdash.errors import InputError
 from fairdash.mitigators.base import Wrapper
@@ -32,7 +32,7 @@ class Counterfactual(Wrapper):
             sensitive = list(rows.sensitive)
             frame = _with_groups(rows)
             graph = completed(_spelled_as(frame, self.graph), sensitive, list(rows.X))
-            self.structure_ = StructuralModel(frame, graph, sensitive)
+            self.structure_ = AmountsModel(frame, graph, sensitive)
             self._review(rows, self.structure_, graph)
         self._fit_inner(rows)
 
@@ -45,7 +45,7 @@ class Counterfactual(Wrapper):
             X[name] = residual.to_numpy()
         return replace(rows, X=X)
 
-    def _review(self, rows: Rows, structure: StructuralModel, graph: CausalGraph) -> None:
+    def _review(self, rows: Rows, structure: AmountsModel, graph: CausalGraph) -> None:
         inputs = self._inputs(rows.take(np.arange(1))).X
         removed = [name for name in structure.descendants if name not in inputs]
         adjusted = [name for name in structure.descendants if name in inputs]

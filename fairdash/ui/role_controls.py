@@ -82,9 +82,11 @@ def offer_audit() -> None:
     """Someone who came to audit their own decisions must not take a new model's for them."""
     me = state.visitor()
     roles = me.study.roles
+    # Always there, so that the charts below keep their place when an upload arrives.
+    place = st.container(horizontal=True, vertical_alignment="center", key="audit-offer")
     if me.sample or roles.audited or roles.at_least is not None:
         return
-    with st.container(horizontal=True, vertical_alignment="center", key="audit-offer"):
+    with place:
         st.markdown(
             "These figures are of a **new model** trained on your file. "
             + escape(f"Does “{roles.label}” hold decisions that were already made?"),

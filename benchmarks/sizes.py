@@ -67,7 +67,10 @@ def jobs(path: Path) -> Iterator[Job]:
     roles = ["--sensitive", "group", "--json"]
     for command, column in (("audit", "--decision"), ("train", "--label"), ("compare", "--label")):
         line = [sys.executable, "-m", "fairdash", command, path, column, "hired", *roles]
-        yield f"`fairdash {command}`", partial(subprocess.run, line, check=True, capture_output=True)
+        yield (
+            f"`fairdash {command}`",
+            partial(subprocess.run, line, check=True, capture_output=True),
+        )
     upload = path.name, path.read_bytes()
     pages = [link for link in LINKS.values() if link.sidebar]
     for link, strength in zip(pages, np.linspace(0.5, 0.99, len(pages)).round(2), strict=True):

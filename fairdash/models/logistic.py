@@ -24,6 +24,9 @@ DENSE_UP_TO = 20
 class NewtonLogistic(LogisticRegression):
     """For labels of 0 and 1. Of the settings it reads `C` and `warm_start`."""
 
+    coef_: np.ndarray
+    intercept_: np.ndarray
+
     def fit(self, X: Any, y: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
         weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, float)
         warm = self.warm_start and hasattr(self, "coef_")

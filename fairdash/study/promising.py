@@ -69,7 +69,7 @@ class _Nested(Analysis):
         return np.arange(len(score)), score, decision
 
     @lazy
-    def baseline(self) -> Analysis:  # type: ignore[override]
+    def baseline(self) -> Analysis:
         return self.with_study(self.study.unmitigated())
 
     @property

@@ -6,6 +6,7 @@ from fairdash.ui import state
 from fairdash.ui.ballot import browser_token, show_ballot
 from fairdash.ui.classroom import follow, show_invitation, show_opening, show_result
 from fairdash.ui.navigation import link_to
+from fairdash.ui.offers import offer_training
 from fairdash.ui.rooms import ROOMS
 
 me = browser_token()
@@ -23,10 +24,8 @@ else:
 
 ballots = room.ballots if room else []
 if not state.analysis().trains:
-    st.info(
-        "These decisions were read from the file, so there are no inputs to vote on. Choose to "
-        "train a model in the sidebar, or other data."
-    )
+    st.info("These decisions were read from the file, so there are no inputs to vote on.")
+    offer_training()
 elif room is None:
     show_opening(state.analysis(), me)
 elif ballots:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from fairdash.ui import state
 from fairdash.ui.drivers import open_tab, show_effects, show_gap_shares, show_proxies, show_rankings
+from fairdash.ui.offers import offer_training
 
 analysis = state.analysis()
 
@@ -21,7 +22,8 @@ if analysis.trains:
 else:
     st.info(
         "These decisions were read from the file, so there is no model to explain: only proxies "
-        "can be shown. For rankings, choose to train a model in the sidebar.",
+        "can be shown. Rankings need a model.",
         icon=":material/info:",
     )
+    offer_training()
     show_proxies(analysis)

@@ -9,9 +9,9 @@ from fairdash.study.caveats import how_measured
 from fairdash.study.frontier import threshold_frontier
 from fairdash.study.summary import notes
 from fairdash.ui import state
+from fairdash.ui.offers import offer_audit
 from fairdash.ui.overview import draw_ahead, point_of, show_headline, show_learnt, tried_so_far
 from fairdash.ui.representation import show_representation
-from fairdash.ui.role_controls import offer_audit
 from fairdash.ui.text import escape
 from fairdash.ui.warming import WARMER
 from fairdash.ui.widgets import bound, folded, show_chart, show_table

@@ -5,6 +5,7 @@ import streamlit as st
 from fairdash.ui import state
 from fairdash.ui.drivers import open_tab
 from fairdash.ui.look_alikes import show_individual_notions, show_neighbours
+from fairdash.ui.offers import offer_training
 from fairdash.ui.person import choose_person, show_reasons, show_twins
 from fairdash.ui.what_if import show_flip, show_what_if
 
@@ -32,6 +33,7 @@ with everyone if everyone.open else one:
         show_neighbours(analysis, choose_person(analysis))
         st.info(
             "These decisions were read from the file, so there is no model to ask why, or what "
-            "would change one. For that, choose to train a model in the sidebar.",
+            "would change one.",
             icon=":material/info:",
         )
+        offer_training()

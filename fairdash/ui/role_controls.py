@@ -63,7 +63,7 @@ def show_outcome() -> None:
             st.caption("These are guesses. Please check them.")
         mode = "decision" if roles.decision else "score" if roles.score else "train"
         options = {"options": list(MODES), "format_func": MODES.get}
-        bound(st.selectbox, "What to do", "mode", mode, _set_mode, **options)
+        bound(st.selectbox, "What to do", "mode", mode, set_mode, **options)
         if mode == "decision":
             _pick_column("decision", "Decision")
         if mode != "train":
@@ -76,23 +76,6 @@ def show_outcome() -> None:
         _pick("harmful", st.radio, "A positive decision", options=effects, format_func=effects.get)
         _pick_column("given", "Compare like with like within", optional=True)
         _pick("drop", st.multiselect, "Columns to leave out", options=state.table().frame.columns)
-
-
-def offer_audit() -> None:
-    """Someone who came to audit their own decisions must not take a new model's for them."""
-    me = state.visitor()
-    roles = me.study.roles
-    # Always there, so that the charts below keep their place when an upload arrives.
-    place = st.container(horizontal=True, vertical_alignment="center", key="audit-offer")
-    if me.sample or roles.audited or roles.at_least is not None:
-        return
-    with place:
-        st.markdown(
-            "These figures are of a **new model** trained on your file. "
-            + escape(f"Does “{roles.label}” hold decisions that were already made?"),
-            width="content",
-        )
-        st.button("Audit those instead", "audit-instead", on_click=_set_mode, args=("decision",))
 
 
 def _pick(role: str, widget: Any, label: str, **options: Any) -> None:
@@ -148,7 +131,7 @@ def _guess_threshold(scores: pd.Series) -> float:
     return 0.5 if scores.between(0, 1).all() or scores.nunique() < 2 else middle_cut(scores)
 
 
-def _set_mode(mode: str) -> None:
+def set_mode(mode: str) -> None:
     me = state.visitor()
     roles = replace(me.study.roles, decision=None, score=None, threshold=None)
     free = [n for n in state.table().frame.columns if n not in (roles.label, *roles.sensitive)]

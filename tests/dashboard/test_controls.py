@@ -10,7 +10,7 @@ from fairdash import cache
 from fairdash.data.samples import SAMPLES
 from fairdash.paths import APP_FOLDER
 from fairdash.study import fitting
-from fairdash.study.study import Step
+from fairdash.study.study import Step, Study
 from fairdash.ui import preparing, warming
 from tests.driving import app_test
 from tests.people import people
@@ -104,6 +104,15 @@ def test_one_click_audits_the_column_that_a_model_was_trained_on():
     assert not errors(app)
     assert (study(app).roles.decision, study(app).roles.label) == ("hired", None)
     assert "audit-instead" not in [button.key for button in app.button]
+
+
+@pytest.mark.parametrize("page", ["classroom", "people", "explanations"])
+def test_a_page_that_needs_a_model_offers_to_train_one(page):
+    compas = SAMPLES["compas"]
+    app = app_test(page, sample="compas", study=Study(roles=compas.audit_roles))
+    app.button("train-instead").click().run()
+    assert not errors(app)
+    assert study(app).roles == compas.roles
 
 
 def test_idle_time_warms_the_next_toggles(monkeypatch):

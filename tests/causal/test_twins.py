@@ -88,6 +88,14 @@ def test_counterfactual_training_treats_true_twins_alike(strength, least, most):
     assert least <= (as_a != as_b).mean() <= most
 
 
+def test_counterfactual_training_models_no_category():
+    people = world()
+    method = Counterfactual(graph=EDGES)
+    method.fit(people, people.pay > people.pay.median(), sensitive_features=people[["group"]])
+    assert "job" in method.structure_.descendants
+    assert set(method.structure_.mechanisms) == {"skill", "pay"}
+
+
 def test_counterfactual_training_says_when_nothing_is_left():
     people = world()
     with pytest.raises(InputError, match="nothing to learn from"):

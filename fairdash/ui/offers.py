@@ -26,12 +26,4 @@ def offer_audit() -> None:
 
 def offer_training() -> None:
     """The way on from a page that needs a model, also where presenting hides the roles."""
-
-    def train() -> None:
-        sample = state.visitor().sample
-        if sample and not sample.roles.audited:
-            state.update(roles=sample.roles)
-        else:
-            set_mode("train")
-
-    st.button("Train a model on this data", "train-instead", on_click=train)
+    st.button("Train a model on this data", "train-instead", on_click=set_mode, args=("train",))

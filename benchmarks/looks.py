@@ -14,8 +14,7 @@ from fairdash.ui.navigation import LINKS
 from tests.driving import Dashboard, chromium, served
 
 VIEWS = {"light": (1280, 720, "light"), "dark": (1280, 720, "dark"), "phone": (390, 844, "light")}
-COMPAS = SAMPLES["compas"]
-STUDY = Study(roles=COMPAS.roles, graph=COMPAS.graph, mitigators=(Step.of("reweighing"),))
+STUDY = Study.preset(SAMPLES["compas"]).with_step(Step.of("reweighing"))
 SERIOUS = """async () =>
   (await axe.run('[data-testid=stMain], [data-testid=stSidebarUserContent]'))
   .violations.filter(found => ["serious", "critical"].includes(found.impact))

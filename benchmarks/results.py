@@ -124,7 +124,7 @@ def main() -> None:
         sample = SAMPLES[name]
         table = read_table(sample.path)
         for entry in options.keys or map(entry_for, KEYS):
-            start = Analysis(table, Study(roles=sample.roles, graph=sample.graph))
+            start = Analysis(table, Study.preset(sample))
             save(row := measure(entry, name, start, options.seeds))
             print(name, entry.key, *row.cells().values(), sep=" | ", flush=True)
     for page in ("results.md", "methods.md"):

@@ -15,7 +15,7 @@ from fairdash.words import listed, percent, points
 
 
 def _study(sample: str, *mitigators: str, **changes: Any) -> Study:
-    preset = Study(roles=SAMPLES[sample].roles, graph=SAMPLES[sample].graph)
+    preset = Study.preset(SAMPLES[sample])
     return replace(preset.with_steps(*map(Step.of, mitigators)), **changes)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from fairdash.data.roles import Roles
+from fairdash.data.samples import Sample
 from fairdash.data.table import ReadOptions
 from fairdash.mitigators.catalogue import entry_for
 from fairdash.mitigators.entry import Entry, Slot
@@ -54,6 +55,10 @@ class Study:
     """The causal graph, as (cause, effect) pairs."""
     epsilon: float | None = None
     """The privacy budget, if the model is trained with differential privacy."""
+
+    @classmethod
+    def preset(cls, sample: Sample) -> Self:
+        return cls(roles=sample.roles, graph=sample.graph)
 
     @property
     def stack(self) -> tuple[Step, ...]:

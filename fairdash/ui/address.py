@@ -42,7 +42,7 @@ def publish() -> None:
     wanted = {key: text for key, text in st.query_params.items() if key == "room"}
     if me.sample:
         wanted["sample"] = me.sample.key
-        if me.study != Study(roles=me.sample.roles, graph=me.sample.graph):
+        if me.study != Study.preset(me.sample):
             wanted["study"] = packed(me.study)
     if wanted != st.query_params.to_dict():
         st.query_params.from_dict(wanted)

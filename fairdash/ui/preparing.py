@@ -27,7 +27,7 @@ def _load_libraries() -> None:
 
 def prepare_room(stopped: threading.Event) -> None:
     sample = SAMPLES[FIRST_SAMPLE]
-    first = Analysis(sample_table(sample.key), Study(roles=sample.roles, graph=sample.graph))
+    first = Analysis(sample_table(sample.key), Study.preset(sample))
     with suppress(InputError):  # A worker died. Visitors compute what is left.
         # Sent together, so that each job starts a worker of its own.
         with ThreadPoolExecutor(WORKERS) as threads:

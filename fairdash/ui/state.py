@@ -138,7 +138,7 @@ def open_sample(key: str, chosen: Study | None = None) -> None:
     if me.upload and me.sample is None:
         me.upload_study = me.study
     me.sample, me.table, me.problem, me.tried = sample, sample_table(key), None, {}
-    preset = Study(roles=sample.roles, graph=sample.graph, model=me.study.model)
+    preset = replace(Study.preset(sample), model=me.study.model)
     set_study(chosen or preset)
 
 
